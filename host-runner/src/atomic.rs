@@ -1,0 +1,48 @@
+//! Replaces a file so that a reader, or a kill, finds either the old bytes or the new.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Ours, and cheap to lose.
+    Plain,
+    Executable,
+    /// The user's: it keeps its links and permissions, and outlives a power cut.
+    Precious,
+}
+
+pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> io::Result<()> {
+    let path = if kind == Kind::Precious { link_target(path) } else { path.into() };
+    let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
+    let mut builder = tempfile::Builder::new();
+    // With the file's own ending, what a kill leaves behind is pruned like any old session.
+    builder.prefix(".").suffix(name);
+    let create = |path: &Path| {
+        let mut options = fs::File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if kind == Kind::Executable { 0o777 } else { 0o666 });
+        options.write(true).create_new(true).open(path)
+    };
+    let mut file = builder.make_in(folder, create).or_else(|_| fs::create_dir_all(folder).and_then(|()| builder.make_in(folder, create)))?;
+
+    if let Some(Ok(old)) = (kind == Kind::Precious).then(|| fs::metadata(&path)) {
+        if old.permissions().readonly() {
+            return Err(io::Error::other("the file is read-only"));
+        }
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    if kind != Kind::Plain {
+        file.as_file().sync_all()?;
+    }
+    file.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Unlike `canonicalize`, this follows a link to a file that does not exist yet.
+fn link_target(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
+}

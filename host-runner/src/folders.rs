@@ -1,0 +1,98 @@
+//! Where things are kept on each system.
+
+use std::path::{Path, PathBuf};
+
+pub struct Folders {
+    windows: bool,
+    /// Gives an environment variable, unless it is empty.
+    variable: Box<dyn Fn(&str) -> Option<PathBuf>>,
+}
+
+impl Folders {
+    pub fn new() -> Self {
+        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        Self { windows: cfg!(windows), variable: Box::new(variable) }
+    }
+
+    pub fn config(&self) -> Option<PathBuf> {
+        self.ours("XDG_CONFIG_HOME", ".config", "APPDATA")
+    }
+
+    pub fn state(&self) -> Option<PathBuf> {
+        self.ours("XDG_STATE_HOME", ".local/state", "LOCALAPPDATA")
+    }
+
+    pub fn plugin(&self, harness: &str) -> Option<PathBuf> {
+        Some(self.ours("XDG_DATA_HOME", ".local/share", "LOCALAPPDATA")?.join("plugins").join(harness))
+    }
+
+    pub fn harness(&self, harness: &str) -> Option<PathBuf> {
+        match harness {
+            "claude" => (self.variable)("CLAUDE_CONFIG_DIR").or_else(|| self.in_home(".claude")),
+            "codex" => (self.variable)("PLUGIN_DATA"),
+            "copilot" => (self.variable)("COPILOT_PLUGIN_DATA"),
+            "qoder" => self.in_home(".qoder"),
+            _ => None,
+        }
+    }
+
+    pub fn codex_config(&self) -> Option<PathBuf> {
+        Some((self.variable)("CODEX_HOME").or_else(|| self.in_home(".codex"))?.join("config.toml"))
+    }
+
+    fn in_home(&self, path: &str) -> Option<PathBuf> {
+        Some((self.variable)(if self.windows { "USERPROFILE" } else { "HOME" })?.join(path))
+    }
+
+    fn ours(&self, xdg: &str, in_home: &str, on_windows: &str) -> Option<PathBuf> {
+        // XDG says to ignore a relative path, which would scatter files over every project.
+        let chosen = (self.variable)(xdg).filter(|path| path.has_root());
+        let base = chosen.or_else(|| self.windows.then(|| (self.variable)(on_windows))?).or_else(|| self.in_home(in_home))?;
+        Some(base.join("ponytail"))
+    }
+}
+
+/// `folder` and those above it, up to the repository's root.
+pub fn up_to_repository(folder: &Path) -> impl Iterator<Item = &Path> {
+    let mut below: Option<&Path> = None;
+    folder.ancestors().take_while(move |folder| below.replace(folder).is_none_or(|below| !below.join(".git").exists()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folders(windows: bool, variables: &'static [(&str, &str)]) -> Folders {
+        let variable = |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| value.into());
+        Folders { windows, variable: Box::new(variable) }
+    }
+
+    #[test]
+    fn macos_and_linux_use_dot_folders() {
+        let folders = folders(false, &[("HOME", "/Users/a"), ("APPDATA", "/ignored")]);
+        assert_eq!(folders.config().unwrap(), Path::new("/Users/a/.config/ponytail"));
+        assert_eq!(folders.state().unwrap(), Path::new("/Users/a/.local/state/ponytail"));
+        assert_eq!(folders.plugin("codex").unwrap(), Path::new("/Users/a/.local/share/ponytail/plugins/codex"));
+    }
+
+    #[test]
+    fn windows_uses_app_data_and_the_profile() {
+        let folders = folders(true, &[("USERPROFILE", "C:/a"), ("HOME", "/ignored"), ("APPDATA", "C:/a/Roaming"), ("LOCALAPPDATA", "C:/a/Local")]);
+        assert_eq!(folders.config().unwrap(), Path::new("C:/a/Roaming/ponytail"));
+        assert_eq!(folders.state().unwrap(), Path::new("C:/a/Local/ponytail"));
+        assert_eq!(folders.plugin("claude").unwrap(), Path::new("C:/a/Local/ponytail/plugins/claude"));
+        assert_eq!(folders.harness("claude").unwrap(), Path::new("C:/a/.claude"));
+    }
+
+    #[test]
+    fn xdg_wins_everywhere_unless_it_is_relative() {
+        let folders = folders(true, &[("XDG_CONFIG_HOME", "/xdg"), ("XDG_STATE_HOME", "state"), ("APPDATA", "C:/Roaming"), ("LOCALAPPDATA", "C:/Local")]);
+        assert_eq!(folders.config().unwrap(), Path::new("/xdg/ponytail"));
+        assert_eq!(folders.state().unwrap(), Path::new("C:/Local/ponytail"));
+    }
+
+    #[test]
+    fn with_no_home_there_is_no_folder() {
+        assert_eq!(folders(false, &[]).config(), None);
+    }
+}
