@@ -8,6 +8,9 @@ use crate::settings::Settings;
 use crate::state::{State, StateFile};
 use crate::wit::session::{self, Input, Memory, Reply, Scope};
 
+const NO_SESSION: &str = "PONYTAIL ERROR — this harness does not say which session a slash command came from. \
+    Send it as a message instead, with @ for the slash, such as: @ponytail ultra";
+
 pub fn turn(disk: &Disk, scope: &Scope, input: &Input) -> Reply {
     disk.work_in(scope.folder.as_deref());
     let load_settings = || Settings::load(disk, scope.options.as_deref());
@@ -26,7 +29,10 @@ pub fn turn(disk: &Disk, scope: &Scope, input: &Input) -> Reply {
         Input::Prompt(text) => {
             let parsed = command::parse(text);
             let unsaved = file.as_ref().and_then(StateFile::write_error);
-            notice = state.obey(parsed.as_ref().map(|(command, _)| command), disk, &load_settings, unsaved.as_deref());
+            notice = match parsed.as_ref().map(|(command, _)| command) {
+                Some(command) if scope.memory == Memory::Unknown && !matches!(command, Command::ShowDefault | Command::SetDefault(_)) => Some(NO_SESSION.into()),
+                command => state.obey(command, disk, &load_settings, unsaved.as_deref()),
+            };
             command = parsed.map(|(command, task)| session::Command {
                 // The review skill is itself the task.
                 task: (!task.is_empty() || command == Command::ReviewOnce).then(|| task.into()),
@@ -51,13 +57,14 @@ pub fn turn(disk: &Disk, scope: &Scope, input: &Input) -> Reply {
         badge: if settings.hide_status.value { String::new() } else { state.mode().badge(false) },
         command,
         gate: settings.gate.value,
-        store: (file.is_none() && scope.subagent.is_none() && remembered.as_ref() != Some(&state)).then(|| state.encode()),
+        store: (matches!(scope.memory, Memory::Stored(_)) && scope.subagent.is_none() && remembered.as_ref() != Some(&state)).then(|| state.encode()),
     }
 }
 
 fn recall<'a>(disk: &'a Disk<'a>, scope: &Scope) -> (Option<StateFile<'a>>, Option<State>) {
     let lineage = match &scope.memory {
         Memory::Stored(text) => return (None, State::decode(text)),
+        Memory::Unknown => return (None, None),
         Memory::File(lineage) => lineage,
     };
     let file = StateFile::new(disk, &scope.harness, &lineage.id);

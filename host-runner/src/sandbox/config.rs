@@ -8,6 +8,6 @@ pub fn config() -> wasmtime::Config {
     // Windows cannot do without unwind information.
     config.native_unwind_info(std::env::var("CARGO_CFG_WINDOWS").is_ok() || cfg!(windows));
     // The default reserves 4 GiB of address space, which fails under `ulimit -v`.
-    config.signals_based_traps(false).memory_reservation(0).memory_guard_size(0).memory_reservation_for_growth(16 << 20);
+    config.memory_reservation(0).memory_guard_size(64 << 10).memory_reservation_for_growth(16 << 20);
     config
 }

@@ -1,0 +1,36 @@
+// The component's exports, on an instance with no capability that is replaced after a trap.
+import { readFileSync } from "node:fs";
+import { type ImportObject, instantiate, type Root } from "../generated/ponytail.js";
+
+export type * as files from "../generated/interfaces/ponytail-core-files.js";
+export type * as gate from "../generated/interfaces/exports/ponytail-core-gate.js";
+export type * as rules from "../generated/interfaces/exports/ponytail-core-rules.js";
+export type * as session from "../generated/interfaces/exports/ponytail-core-session.js";
+export type * as setup from "../generated/interfaces/exports/ponytail-core-setup.js";
+
+const modules = new Map<string, WebAssembly.Module>();
+let instance: Root | undefined;
+
+function compile(name: string): WebAssembly.Module {
+  const module = modules.get(name) ?? new WebAssembly.Module(readFileSync(new URL(`../generated/${name}`, import.meta.url)));
+  modules.set(name, module);
+  return module;
+}
+
+function trap(): never {
+  throw new WebAssembly.RuntimeError("the component called an import");
+}
+
+const everyName = (value: unknown): unknown => new Proxy({}, { get: () => value });
+
+export function call<T>(work: (component: Root) => T): T {
+  try {
+    instance ??= instantiate(compile, everyName(everyName(trap)) as ImportObject);
+    return work(instance);
+  } catch (error) {
+    // jco throws a function's own `result` error, with the text as `payload`. The instance is sound.
+    if (error instanceof Error && "payload" in error) throw new TypeError(String(error.payload));
+    instance = undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,146 @@
+"""One method for each of the component's functions."""
+
+import json
+import os
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, cast
+
+from ._roots import Roots
+from ._sandbox import COMPONENT, Fault, Sandbox
+from ._values import Call, Case, Context, File, Location, Write
+from .records import Event, GateConfig, Inspection, Lineage, Phase, Plan, Reply, Report, RuleFile, Scope, Skill, Standing, Step
+
+MOST_ROUNDS = 16
+
+
+class Ponytail:
+    """A loaded component, which threads may share.
+
+    An error of the component's own is a ValueError, and a trap is a Fault. `env` and `cwd` say where settings are
+    looked for, and default to this process's.
+    """
+
+    def __init__(self, component: str | os.PathLike[str] = COMPONENT, *, env: Mapping[str, str] | None = None, cwd: str = "") -> None:
+        sandbox = Sandbox(Path(component))
+        self.digest = sandbox.digest
+        self.env = os.environ if env is None else env
+        self.cwd = cwd
+        self._call = sandbox.call
+        # A call through wasmtime's Python layer takes milliseconds. The component is pure and the files' bytes are
+        # among its arguments, so a repeated call can reuse its answer.
+        self._recall = lru_cache(maxsize=512)(sandbox.call)
+        self._lock = threading.Lock()
+
+    def _drive(self, call: Callable[..., Any], name: str, *arguments: Any, harness: str = "") -> Any:
+        """The host's loop from wit/files.wit."""
+        roots = Roots(self.env, self.cwd, harness)
+        variables = tuple((key, self.env[key]) for key in self.env if key.startswith("PONYTAIL_"))
+        files: dict[Location, File] = {}
+        written: set[Write] = set()
+        with self._lock:
+            for _ in range(MOST_ROUNDS):
+                effects, value = call(name, Context(variables, tuple(files.values())), *arguments)
+                if effects.reads:
+                    files.update((location, roots.read(location, effects.folder)) for location in effects.reads)
+                    continue
+                for write in effects.writes:
+                    if write not in written and (error := roots.write(write)):
+                        files[write.location] = files[write.location]._replace(write_error=error)
+                        break
+                    written.add(write)
+                else:
+                    if effects.prune:
+                        roots.prune(effects.prune)
+                    return value
+        raise Fault(f"the component gave no answer in {MOST_ROUNDS} rounds")
+
+    # rules
+
+    def rules(self, level: str | None = None, *, subagent: bool = False) -> Report:
+        return cast(Report, self._drive(self._recall, "rules.render", level, subagent))
+
+    def default_level(self, level: str | None = None) -> Report:
+        return cast(Report, self._drive(self._call, "rules.default-level", level))
+
+    # hook
+
+    def hook(self, harness: str, event: str, payload: str) -> str:
+        """One line of the harness's JSON, or "". A fault is not raised, but kept for `ponytail doctor`."""
+        try:
+            return cast(str, self._drive(self._call, "hook.answer", Call(harness, event, payload), harness=harness))
+        except (Fault, OSError) as error:
+            with suppress(Fault):
+                Roots(self.env, self.cwd, harness).write(Write(Location("state", f"{harness}.error"), f"{event}: {error}"))
+            return ""
+
+    def status_line(self, harness: str, payload: str, *, color: bool = False) -> str:
+        return cast(str, _unwrap(self._drive(self._call, "hook.status-line", harness, payload, color, harness=harness)))
+
+    # session
+
+    def start(self, scope: Scope) -> Reply:
+        return self._turn(self._call, scope, Case("start"))
+
+    def prompt(self, scope: Scope, text: str) -> Reply:
+        return self._turn(self._call, scope, Case("prompt", text))
+
+    def request(self, scope: Scope) -> Reply:
+        return self._turn(self._recall, scope, Case("request"))
+
+    def _turn(self, call: Callable[..., Any], scope: Scope, what: Case) -> Reply:
+        tag = "file" if isinstance(scope.memory, Lineage) else "unknown" if scope.memory is None else "stored"
+        return cast(Reply, self._drive(call, "session.turn", scope._replace(memory=cast(Any, Case(tag, scope.memory))), what))
+
+    def check_options(self, options: str) -> None:
+        if problem := self._call("session.check-options", options):
+            raise ValueError(problem)
+
+    # gate
+
+    def configure_gate(self, config: object = None) -> GateConfig:
+        return cast(GateConfig, _unwrap(self._call("gate.configure", json.dumps(config))))
+
+    def fold(self, phase: Phase, events: Iterable[Event]) -> Phase:
+        return cast(Phase, self._call("gate.fold", phase, events))
+
+    def is_open(self, standing: Standing) -> bool:
+        return cast(bool, self._call("gate.is-open", standing))
+
+    def filter_contexts(self, standing: Standing, harness: str, names: Iterable[str]) -> tuple[int, ...]:
+        return cast(tuple[int, ...], self._call("gate.filter-contexts", standing, harness, names))
+
+    def filter_step(self, standing: Standing, step: Step) -> Plan:
+        return cast(Plan, self._call("gate.filter-step", standing, step))
+
+    def describe_gate(self, standing: Standing | None, held: Iterable[tuple[str, int]]) -> str:
+        return cast(str, self._call("gate.describe", standing, held))
+
+    def filter_document(self, document: str) -> str:
+        return cast(str, _unwrap(self._call("gate.filter-document", document)))
+
+    # setup
+
+    def skills(self) -> tuple[Skill, ...]:
+        return cast(tuple[Skill, ...], self._call("setup.skills"))
+
+    def rule_files(self, folder: str, target: str, level: str | None = None) -> tuple[RuleFile, ...]:
+        return cast(tuple[RuleFile, ...], _unwrap(self._drive(self._call, "setup.rule-files", folder, target, level)))
+
+    def merge(self, file: RuleFile, existing: bytes | None) -> bytes:
+        return cast(bytes, _unwrap(self._call("setup.merge", file, existing)))
+
+    def holds_rules(self, file: bytes) -> bool:
+        return cast(bool, self._call("setup.holds-rules", file))
+
+    def inspect(self) -> Inspection:
+        return cast(Inspection, self._drive(self._call, "setup.inspect"))
+
+
+def _unwrap(result: Case) -> Any:
+    if result.tag == "err":
+        raise ValueError(result.value)
+    return result.value
