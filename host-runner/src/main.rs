@@ -10,6 +10,8 @@ mod cli;
 mod commands;
 mod drive;
 mod folders;
+#[cfg(target_os = "linux")]
+mod heap;
 mod plugin;
 mod roots;
 mod sandbox;

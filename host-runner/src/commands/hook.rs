@@ -7,6 +7,7 @@ use crate::roots::{Roots, is_plain};
 use crate::sandbox::{Sandbox, hook::Call};
 use crate::stdin;
 use anyhow::Result;
+use std::path::PathBuf;
 
 pub fn run(harness: &str, event: &str) {
     let name = harness.to_owned();
@@ -18,7 +19,7 @@ pub fn run(harness: &str, event: &str) {
         harness: harness.into(),
         event: event.into(),
         payload: stdin::payload(),
-        program: std::env::current_exe().ok().and_then(|path| path.to_str().map(Into::into)),
+        program: program(),
     };
     let result = Sandbox::new().and_then(|mut sandbox| {
         let answered = answer(&mut sandbox, &Roots::new(harness), &call);
@@ -34,6 +35,12 @@ pub fn run(harness: &str, event: &str) {
 pub fn answer(sandbox: &mut Sandbox, roots: &Roots, call: &Call) -> Result<String> {
     let hook = sandbox.hook()?;
     drive(roots, |context| hook.call_answer(&mut sandbox.store, context, call))
+}
+
+/// Harnesses call us by our full path, which saves asking the system for it.
+fn program() -> Option<String> {
+    let called = std::env::args_os().next().map(PathBuf::from).filter(|path| path.is_absolute());
+    called.or_else(|| std::env::current_exe().ok())?.to_str().map(Into::into)
 }
 
 /// Keeps a fault for `doctor`, where the component keeps those that it can still report itself.
