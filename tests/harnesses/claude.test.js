@@ -10,7 +10,7 @@ test("Claude Code", async (t) => hookScenario(t, await claude(t)));
 
 test("Claude Code's terminal shows the confirmation and the badge", async (t) => {
   const { home, model, settings } = await claude(t);
-  home.write(settings, { ...JSON.parse(home.read(settings)), statusLine: { type: "command", command: `${RUNNER} statusline` } });
+  home.write(settings, { statusLine: { type: "command", command: `${RUNNER} statusline` } });
   await home.run(RUNNER, ["install", "claude"]);
   const terminal = await Terminal.open(home, ["claude"], /\[PONYTAIL\]/);
   const request = await model.turn(async () => {

@@ -88,8 +88,8 @@ export class Model {
 }
 
 /** Asserts that a request holds the rules once, and that the last level it is given is `level`. */
-export function assertRules(request, level) {
-  const copies = request.count("Work as a lazy senior engineer");
-  const rows = [...request.text.matchAll(/\| \*\*(lite|full|ultra)\*\* \|/g)].map((match) => match[1]);
+export function assertRules({ text }, level) {
+  const copies = text.split("Work as a lazy senior engineer").length - 1;
+  const rows = [...text.matchAll(/\| \*\*(lite|full|ultra)\*\* \|/g)].map((match) => match[1]);
   assert.deepEqual({ copies, level: rows.at(-1) ?? "off" }, { copies: level === "off" ? 0 : 1, level });
 }

@@ -14,7 +14,7 @@ export class Terminal {
     return terminal;
   }
 
-  screen = () => this.tmux("capture-pane", "-p");
+  screen = () => this.tmux("capture-pane", "-p").replace(/\n\s*\n/g, "\n");
 
   shows = (pattern) => until(() => pattern.test(this.screen()), () => `${pattern} on the screen:\n${this.screen()}`);
 

@@ -5,7 +5,8 @@ mod embedded;
 #[cfg(test)]
 mod tests;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use std::sync::LazyLock;
 use wasmtime::component::{Component, Instance, InstancePre, Linker};
 use wasmtime::{StoreLimits, StoreLimitsBuilder};
 
@@ -37,7 +38,9 @@ macro_rules! interfaces {
 
 impl Sandbox {
     pub fn new() -> Result<Self> {
-        Self::of(&embedded::component()?)
+        // wasmtime panics if the same code is loaded twice at once, and `doctor` has several sandboxes.
+        static COMPONENT: LazyLock<wasmtime::Result<Component>> = LazyLock::new(embedded::component);
+        Self::of(COMPONENT.as_ref().map_err(|error| anyhow!("{error:#}"))?)
     }
 
     fn of(component: &Component) -> Result<Self> {

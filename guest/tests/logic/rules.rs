@@ -1,0 +1,74 @@
+use crate::host::Host;
+use ponytail_guest::rules::filter;
+use ponytail_guest::{Level, report, skills};
+
+fn render(mut host: Host, level: &str) -> (String, Vec<String>) {
+    let report = host.drive(|disk| report::rules(disk, Some(level), false));
+    (report.text, report.problems)
+}
+
+#[test]
+fn each_level_has_its_header_and_only_its_own_row() {
+    for level in Level::GRADED {
+        let (text, _) = render(Host::default(), level.name());
+        assert!(text.starts_with(&format!("PONYTAIL MODE ACTIVE — level: {level}\n\nWork as")));
+        assert_eq!(text.matches("| **").count(), 1);
+        assert!(text.contains(&format!("| **{level}** |")));
+        assert!(text.len() <= 2600, "every request pays for these {} bytes", text.len());
+        assert!(!text.contains(['<', '>']), "Gemini escapes angle brackets");
+    }
+}
+
+#[test]
+fn off_is_nothing_and_review_is_one_line() {
+    assert_eq!(render(Host::default(), "off").0, "");
+    let (text, _) = render(Host::default(), "review");
+    assert!(matches!(text.lines().collect::<Vec<_>>()[..], [_, "", line] if line.contains("ponytail-review")));
+}
+
+#[test]
+fn the_filter_drops_only_front_matter_and_other_levels() {
+    let source = "---\nname: x\n---\n\n| **lite** | a |\n| **full** | b |\n- lite: \"c\"\n- full: \"d\"\n- lite: no quote\n| **other** | e |\n  kept  \n\n\nend";
+    let expected = "| **full** | b |\n- full: \"d\"\n- lite: no quote\n| **other** | e |\n  kept  \n\n\nend";
+    assert_eq!(filter(source, Level::Full, Some("ponytail"), false), expected);
+    assert_eq!(filter(&source.replace('\n', "\r\n"), Level::Full, Some("ponytail"), false), expected);
+}
+
+#[test]
+fn a_horizontal_rule_is_not_front_matter() {
+    let source = "---\nBe brief.\n---\nAnd kind.";
+    assert_eq!(filter(source, Level::Full, None, false), source);
+}
+
+#[test]
+fn the_marker_can_be_renamed_or_dropped() {
+    let with = |config: &str| render(Host::default().with("config/config.json", config), "full").0;
+    assert!(with(r#"{"marker": "TODO"}"#).contains("with a `TODO:` comment"));
+    let without = with(r#"{"marker": false}"#);
+    assert!(!without.contains("shortcut") && !without.contains("\n\n\n"));
+}
+
+#[test]
+fn user_rules_replace_and_project_rules_follow() {
+    let host = Host::default().with("config/rules.md", "Mine.").with("project/rules.md", "Ours.");
+    assert_eq!(render(host, "lite"), ("PONYTAIL MODE ACTIVE — level: lite\n\nMine.\n\nOurs.".into(), vec![]));
+}
+
+#[test]
+fn rules_that_cannot_be_used_fall_back_with_the_cause() {
+    let (built_in, _) = render(Host::default(), "full");
+    let files: [(&[u8], _); 4] = [(b"---\nname: x\n---\n", "no rules"), (b"caf\xe9", "not UTF-8"), (&[b'a'; 10_000], "10,000"), (&[b' '; 262_145], "256 KiB")];
+    for (bytes, cause) in files {
+        let (text, problems) = render(Host::default().with("config/rules.md", bytes), "full");
+        assert_eq!(text, built_in);
+        assert!(matches!(&problems[..], [only] if only.starts_with("config/rules.md") && only.contains(cause)), "{problems:?}");
+    }
+}
+
+#[test]
+fn the_four_other_skills_are_complete() {
+    let skills = skills::companions();
+    let names: Vec<_> = skills.iter().map(|skill| &skill.name).collect();
+    assert_eq!(names, ["ponytail-review", "ponytail-audit", "ponytail-debt", "ponytail-help"]);
+    assert!(skills.iter().all(|skill| !skill.description.is_empty() && !skill.body.is_empty()));
+}
