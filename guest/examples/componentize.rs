@@ -7,7 +7,8 @@ use wasm_metadata::{AddMetadata, AddMetadataField::Set, Description, Licenses, V
 fn main() -> Result<()> {
     let mut arguments = std::env::args_os().skip(1);
     let (module, output) = arguments.next().zip(arguments.next()).context("usage: componentize MODULE OUTPUT")?;
-    let component = wit_component::ComponentEncoder::default().validate(true).module(&std::fs::read(module)?)?.encode()?;
+    let component =
+        wit_component::ComponentEncoder::default().validate(true).module(&std::fs::read(module)?)?.encode()?;
 
     let mut metadata = AddMetadata::default();
     metadata.name = Set("ponytail".into());

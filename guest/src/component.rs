@@ -23,7 +23,12 @@ impl hook::Guest for Ponytail {
         with_disk(&context, |disk| crate::hook::answer(disk, &call))
     }
 
-    fn status_line(context: Context, harness: String, payload: String, color: bool) -> (Effects, Result<String, String>) {
+    fn status_line(
+        context: Context,
+        harness: String,
+        payload: String,
+        color: bool,
+    ) -> (Effects, Result<String, String>) {
         with_disk(&context, |disk| crate::hook::status_line(disk, &harness, &payload, color))
     }
 }
@@ -73,7 +78,12 @@ impl setup::Guest for Ponytail {
         crate::skills::companions()
     }
 
-    fn rule_files(context: Context, folder: String, target: String, level: Option<String>) -> (Effects, Result<Vec<setup::RuleFile>, String>) {
+    fn rule_files(
+        context: Context,
+        folder: String,
+        target: String,
+        level: Option<String>,
+    ) -> (Effects, Result<Vec<setup::RuleFile>, String>) {
         with_disk(&context, |disk| crate::export::rule_files(disk, &folder, &target, level.as_deref()))
     }
 

@@ -11,7 +11,10 @@ const KEY: &str = "defaultMode";
 
 /// None for a file that is empty or all comments. A syntax error names the line.
 fn syntax(text: &str) -> Result<Option<Object<'_>>, String> {
-    match jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).map_err(|error| error.to_string())?.value {
+    match jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
+        .map_err(|error| error.to_string())?
+        .value
+    {
         None => Ok(None),
         Some(node) if depth(&node) > MAX_DEPTH => Err(format!("it is nested more than {MAX_DEPTH} deep")),
         Some(Node::Object(object)) => Ok(Some(object)),

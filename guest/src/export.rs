@@ -22,7 +22,11 @@ const TARGETS: [(&str, &str, Form); 7] = [
     ("agents", "AGENTS.md", Form::Block),
     ("cline", ".clinerules/ponytail.md", Form::Own("")),
     ("copilot", ".github/copilot-instructions.md", Form::Block),
-    ("cursor", ".cursor/rules/ponytail.mdc", Form::Own("---\ndescription: Write the least code that fully does the job\nalwaysApply: true\n---\n")),
+    (
+        "cursor",
+        ".cursor/rules/ponytail.mdc",
+        Form::Own("---\ndescription: Write the least code that fully does the job\nalwaysApply: true\n---\n"),
+    ),
     ("kiro", ".kiro/steering/ponytail.md", Form::Own("---\ninclusion: always\n---\n")),
     ("skills", ".agents/skills", Form::Skills),
     ("windsurf", ".windsurf/rules/ponytail.md", Form::Own("---\ntrigger: always_on\n---\n")),
@@ -30,7 +34,11 @@ const TARGETS: [(&str, &str, Form); 7] = [
 
 pub fn rule_files(disk: &Disk, folder: &str, target: &str, level: Option<&str>) -> Result<Vec<RuleFile>, String> {
     let Some((_, path, form)) = TARGETS.iter().find(|(name, ..)| target.eq_ignore_ascii_case(name)) else {
-        return Err(format!("\"{}\" is not a target; use plugin, {}", excerpt(target), TARGETS.map(|(name, ..)| name).join(", ")));
+        return Err(format!(
+            "\"{}\" is not a target; use plugin, {}",
+            excerpt(target),
+            TARGETS.map(|(name, ..)| name).join(", ")
+        ));
     };
     disk.work_in(Some(folder));
     let settings = Settings::of_project(disk);
@@ -51,7 +59,8 @@ pub fn rule_files(disk: &Disk, folder: &str, target: &str, level: Option<&str>) 
         text: format!("{front}{BEGIN}\n\n{body}\n\n{END}\n"),
         shared: matches!(form, Form::Block),
     };
-    let skill = |name: &str, source: &str, body: &str| file(&format!("{path}/{name}/SKILL.md"), skills::split(source).0, body);
+    let skill =
+        |name: &str, source: &str, body: &str| file(&format!("{path}/{name}/SKILL.md"), skills::split(source).0, body);
     Ok(match form {
         Form::Block => vec![file(path, "", &rules.body)],
         Form::Own(front) => vec![file(path, front, &rules.body)],
@@ -112,6 +121,8 @@ pub fn merge(file: &RuleFile, existing: Option<&[u8]>) -> Result<Vec<u8>, String
         [] => Err("ponytail did not write this file; move it away first".into()),
         [(true, start), (false, end)] if file.shared => Ok([&old[..start], &ours, &old[end..]].concat()),
         [(true, _), (false, _)] => Ok(ours),
-        _ => Err(format!("its ponytail:begin and ponytail:end lines do not make one block; leave one of each, the last being {END}")),
+        _ => Err(format!(
+            "its ponytail:begin and ponytail:end lines do not make one block; leave one of each, the last being {END}"
+        )),
     }
 }

@@ -26,7 +26,9 @@ pub fn inspect(disk: &Disk) -> Inspection {
     };
     let settings = vec![
         row("defaultMode", &settings.default, Level::to_string),
-        row("subagentMatcher", &settings.matcher, |matcher| matcher.as_ref().map_or("all", |matcher| matcher.as_str()).into()),
+        row("subagentMatcher", &settings.matcher, |matcher| {
+            matcher.as_ref().map_or("all", |matcher| matcher.as_str()).into()
+        }),
         row("marker", &settings.marker, |marker| marker.as_deref().unwrap_or("false").into()),
         row("gate", &settings.gate, |gate| gate.as_ref().map_or("off".into(), ToString::to_string)),
         row("hideStatus", &settings.hide_status, bool::to_string),

@@ -68,23 +68,30 @@ impl serde::de::Visitor<'_> for Lossy {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(String::from_utf8_lossy(bytes).into_owned())
+        // The strict check is several times as fast.
+        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Into::into))
     }
 }
 
 /// serde_json sets no limit on the values that it skips.
 fn too_deep(text: &str) -> bool {
-    let (mut bytes, mut depth) = (text.bytes(), 0_usize);
-    while let Some(byte) = bytes.next() {
+    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0_usize);
+    while let Some(byte) = bytes.get(at) {
+        at += 1;
         match byte {
             b'[' | b'{' if depth == MAX_DEPTH => return true,
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth = depth.saturating_sub(1),
-            b'"' => {
-                while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(b'\\') {
-                    bytes.next();
+            b'"' => loop {
+                let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) else {
+                    return false;
+                };
+                at += found + 1;
+                if bytes[at - 1] == b'"' {
+                    break;
                 }
-            }
+                at += 1;
+            },
             _ => {}
         }
     }

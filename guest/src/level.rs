@@ -21,7 +21,10 @@ impl Level {
 
     pub fn parse(text: &str) -> Result<Self, String> {
         let named = |level: &Self| text.trim().eq_ignore_ascii_case(level.name());
-        Self::ALL.into_iter().find(named).ok_or_else(|| format!("\"{}\" is not a level; use lite, full, ultra, off or review", excerpt(text)))
+        Self::ALL
+            .into_iter()
+            .find(named)
+            .ok_or_else(|| format!("\"{}\" is not a level; use lite, full, ultra, off or review", excerpt(text)))
     }
 
     pub fn parse_default(text: &str) -> Result<Self, String> {

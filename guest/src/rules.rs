@@ -33,7 +33,9 @@ impl Rules {
                 if rules.body.is_empty() {
                     rules.body = render(skills::RULES);
                 }
-                if let Some(project) = settings.project_rules.as_ref().filter(|project| !project.value.trim().is_empty()) {
+                if let Some(project) =
+                    settings.project_rules.as_ref().filter(|project| !project.value.trim().is_empty())
+                {
                     rules.add(project, &render(&project.value));
                 }
             }
@@ -46,9 +48,13 @@ impl Rules {
         // Measured with the longest level's name, so that a switch alone cannot change what fits.
         let size = HEADER.len() + "ultra\n\n".len() + body.len();
         let (why, fix) = match part {
-            "" if self.body.is_empty() => (format!("it has no rules for level {}", self.level), "Write the rules in it, or remove it."),
+            "" if self.body.is_empty() => {
+                (format!("it has no rules for level {}", self.level), "Write the rules in it, or remove it.")
+            }
             "" => return,
-            _ if size > MAX_INJECTED => (format!("with it the rules are {size} bytes, and harnesses cut them at 10,000"), "Shorten it."),
+            _ if size > MAX_INJECTED => {
+                (format!("with it the rules are {size} bytes, and harnesses cut them at 10,000"), "Shorten it.")
+            }
             _ => return self.body = body,
         };
         self.problems.push(Problem { message: format!("{} was left out: {why}", file.source), fix: fix.into() });
@@ -61,7 +67,8 @@ impl Rules {
 
     /// The text to inject after compaction, worded so that the agent does not take it for a new task.
     pub fn continuing(&self) -> String {
-        let text = format!("{HEADER}{}\n\nContinue the work in progress under these rules.\n\n{}", self.level, self.body);
+        let text =
+            format!("{HEADER}{}\n\nContinue the work in progress under these rules.\n\n{}", self.level, self.body);
         if text.len() > MAX_INJECTED { self.text() } else { text }
     }
 
@@ -81,7 +88,10 @@ pub fn filter(source: &str, level: Level, marker: Option<&str>, subagent: bool) 
         let has_marker = line.contains(&built_in_marker);
         let unwanted = has_marker && marker.is_none() || subagent && line.starts_with(REPLY_LIMIT);
         let blank = line.trim().is_empty();
-        if !unwanted && !(blank && (dropped_paragraph || text.is_empty())) && owner(line).is_none_or(|owner| owner == level) {
+        if !unwanted
+            && !(blank && (dropped_paragraph || text.is_empty()))
+            && owner(line).is_none_or(|owner| owner == level)
+        {
             match marker {
                 Some(marker) if has_marker => text += &line.replace(&built_in_marker, &format!("`{marker}:`")),
                 _ => text += line,

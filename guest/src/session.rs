@@ -30,7 +30,12 @@ pub fn turn(disk: &Disk, scope: &Scope, input: &Input) -> Reply {
             let parsed = command::parse(text);
             let unsaved = file.as_ref().and_then(StateFile::write_error);
             notice = match parsed.as_ref().map(|(command, _)| command) {
-                Some(command) if scope.memory == Memory::Unknown && !matches!(command, Command::ShowDefault | Command::SetDefault(_)) => Some(NO_SESSION.into()),
+                Some(command)
+                    if scope.memory == Memory::Unknown
+                        && !matches!(command, Command::ShowDefault | Command::SetDefault(_)) =>
+                {
+                    Some(NO_SESSION.into())
+                }
                 command => state.obey(command, disk, &load_settings, unsaved.as_deref()),
             };
             command = parsed.map(|(command, task)| session::Command {
@@ -57,7 +62,10 @@ pub fn turn(disk: &Disk, scope: &Scope, input: &Input) -> Reply {
         badge: if settings.hide_status.value { String::new() } else { state.mode().badge(false) },
         command,
         gate: settings.gate.value,
-        store: (matches!(scope.memory, Memory::Stored(_)) && scope.subagent.is_none() && remembered.as_ref() != Some(&state)).then(|| state.encode()),
+        store: (matches!(scope.memory, Memory::Stored(_))
+            && scope.subagent.is_none()
+            && remembered.as_ref() != Some(&state))
+        .then(|| state.encode()),
     }
 }
 

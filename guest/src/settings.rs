@@ -90,7 +90,9 @@ impl Settings {
     /// A subagent of unknown type is in doubt, and every doubt means inject.
     pub fn reaches(&self, agent_type: &str) -> bool {
         const LONGEST_TYPE: usize = 256;
-        agent_type.is_empty() || agent_type.len() > LONGEST_TYPE || self.matcher.value.as_ref().is_none_or(|matcher| matcher.is_match(agent_type))
+        agent_type.is_empty()
+            || agent_type.len() > LONGEST_TYPE
+            || self.matcher.value.as_ref().is_none_or(|matcher| matcher.is_match(agent_type))
     }
 
     /// Applies the root's config and returns its rules.
@@ -108,7 +110,10 @@ impl Settings {
 
     fn add_config(&mut self, text: &str, source: &str) {
         match config::parse(text) {
-            Ok(keys) => keys.iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| self.add_key(key, value, source)),
+            Ok(keys) => keys
+                .iter()
+                .filter(|(_, value)| !value.is_null())
+                .for_each(|(key, value)| self.add_key(key, value, source)),
             Err(error) => self.ignore(format!("{source}: {error}"), "Mend or remove the file."),
         }
     }
@@ -139,7 +144,9 @@ impl Settings {
         let letters = key.replace(['_', '-', ' '], "");
         match KEYS.iter().find(|known| known.eq_ignore_ascii_case(&letters)) {
             Some(known) => self.ignore(format!("{message}; did you mean {known}?"), "Correct the spelling."),
-            None => self.unknown_keys.push(Problem { message, fix: format!("Remove it, or use one of {}.", KEYS.join(", ")) }),
+            None => self
+                .unknown_keys
+                .push(Problem { message, fix: format!("Remove it, or use one of {}.", KEYS.join(", ")) }),
         }
     }
 
@@ -159,13 +166,19 @@ fn matcher(value: &Value) -> Result<Option<Regex>, String> {
     match value.as_str().map(str::trim) {
         None => Err("it must be a regular expression in a string".into()),
         Some("") => Ok(None),
-        Some(pattern) => RegexBuilder::new(pattern).case_insensitive(true).size_limit(1 << 20).build().map(Some).map_err(|error| error.to_string()),
+        Some(pattern) => RegexBuilder::new(pattern)
+            .case_insensitive(true)
+            .size_limit(1 << 20)
+            .build()
+            .map(Some)
+            .map_err(|error| error.to_string()),
     }
 }
 
 fn marker(text: &str) -> Result<Option<String>, String> {
     let word = text.trim_end_matches(':');
-    let is_word = (1..=40).contains(&word.chars().count()) && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    let is_word =
+        (1..=40).contains(&word.chars().count()) && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
     match word.to_ascii_lowercase().as_str() {
         "false" => Ok(None),
         "true" => Ok(Some(MARKER.into())),
@@ -200,5 +213,9 @@ pub fn save_default(disk: &Disk, settings: &Settings, level: Level) -> Result<St
 
     let Sourced { value, source } = &settings.default;
     let saved = format!("PONYTAIL DEFAULT SET — level: {level}, for new sessions ({path})");
-    Ok(if source == path || source == BUILT_IN { saved } else { format!("{saved}. Here {source} overrides it with {value}.") })
+    Ok(if source == path || source == BUILT_IN {
+        saved
+    } else {
+        format!("{saved}. Here {source} overrides it with {value}.")
+    })
 }

@@ -33,7 +33,12 @@ pub fn companions() -> Vec<Skill> {
     let skill = |text: &str| {
         let (front, body) = split(text);
         let field = |key| front.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default().into();
-        Skill { name: field("name: "), description: field("description: "), body: body.trim().into(), text: text.into() }
+        Skill {
+            name: field("name: "),
+            description: field("description: "),
+            body: body.trim().into(),
+            text: text.into(),
+        }
     };
     COMPANIONS.map(skill).into()
 }

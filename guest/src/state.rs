@@ -64,13 +64,21 @@ impl State {
 
     /// Acts on what the user typed, a command or not, and returns the answer to show.
     /// `unsaved` is why this state cannot be kept, in which case a switch must not be confirmed.
-    pub fn obey(&mut self, command: Option<&Command>, disk: &Disk, settings: &dyn Fn() -> Settings, unsaved: Option<&str>) -> Option<String> {
+    pub fn obey(
+        &mut self,
+        command: Option<&Command>,
+        disk: &Disk,
+        settings: &dyn Fn() -> Settings,
+        unsaved: Option<&str>,
+    ) -> Option<String> {
         let result = match (command, unsaved) {
             (None | Some(Command::Task), _) => {
                 self.reviewing = false;
                 return None;
             }
-            (Some(Command::Switch(_) | Command::ReviewOnce), Some(cause)) => Err(format!("the level stays {}, as ponytail cannot remember another: {cause}", self.mode())),
+            (Some(Command::Switch(_) | Command::ReviewOnce), Some(cause)) => {
+                Err(format!("the level stays {}, as ponytail cannot remember another: {cause}", self.mode()))
+            }
             (Some(Command::Switch(level)), None) => {
                 (self.level, self.reviewing) = (*level, false);
                 Ok(confirmation(*level))
@@ -93,7 +101,10 @@ impl State {
     /// The problems as a message, unless the user has just seen the same.
     pub fn warn<'a>(&mut self, problems: impl Iterator<Item = &'a Problem>) -> Option<String> {
         const MOST_SHOWN: usize = 5;
-        let lines: Vec<_> = problems.take(MOST_SHOWN).map(|problem| format!("PONYTAIL WARNING — {}. {}", problem.message.trim_end_matches('?'), problem.fix)).collect();
+        let lines: Vec<_> = problems
+            .take(MOST_SHOWN)
+            .map(|problem| format!("PONYTAIL WARNING — {}. {}", problem.message.trim_end_matches('?'), problem.fix))
+            .collect();
         let text = lines.join("\n");
         let hash = if text.is_empty() { 0 } else { hash(&text) as u32 };
         (std::mem::replace(&mut self.warned, hash) != hash && !text.is_empty()).then_some(text)

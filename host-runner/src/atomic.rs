@@ -25,7 +25,9 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> io::Result<()> {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, if kind == Kind::Executable { 0o777 } else { 0o666 });
         options.write(true).create_new(true).open(path)
     };
-    let mut file = builder.make_in(folder, create).or_else(|_| fs::create_dir_all(folder).and_then(|()| builder.make_in(folder, create)))?;
+    let mut file = builder
+        .make_in(folder, create)
+        .or_else(|_| fs::create_dir_all(folder).and_then(|()| builder.make_in(folder, create)))?;
 
     if let Some(Ok(old)) = (kind == Kind::Precious).then(|| fs::metadata(&path)) {
         if old.permissions().readonly() {

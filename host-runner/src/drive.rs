@@ -24,7 +24,9 @@ pub fn drive<T>(roots: &Roots, mut call: impl FnMut(&Context) -> wasmtime::Resul
             lock = Some(roots.lock());
             // Another hook may have run since we read, as Copilot's start and prompt hooks do.
             for file in &context.files {
-                if effects.writes.iter().any(|write| write.location == file.location) && roots.read(file.location.clone(), None)? != *file {
+                if effects.writes.iter().any(|write| write.location == file.location)
+                    && roots.read(file.location.clone(), None)? != *file
+                {
                     context.files.clear();
                     continue 'round;
                 }
@@ -35,7 +37,11 @@ pub fn drive<T>(roots: &Roots, mut call: impl FnMut(&Context) -> wasmtime::Resul
                 continue;
             }
             if let Err(error) = roots.write(&write)? {
-                context.files.iter_mut().filter(|file| file.location == write.location).for_each(|file| file.write_error = Some(error.to_string()));
+                context
+                    .files
+                    .iter_mut()
+                    .filter(|file| file.location == write.location)
+                    .for_each(|file| file.write_error = Some(error.to_string()));
                 continue 'round;
             }
             written.push(write);

@@ -47,7 +47,8 @@ impl Folders {
     fn ours(&self, xdg: &str, in_home: &str, on_windows: &str) -> Option<PathBuf> {
         // XDG says to ignore a relative path, which would scatter files over every project.
         let chosen = (self.variable)(xdg).filter(|path| path.has_root());
-        let base = chosen.or_else(|| self.windows.then(|| (self.variable)(on_windows))?).or_else(|| self.in_home(in_home))?;
+        let base =
+            chosen.or_else(|| self.windows.then(|| (self.variable)(on_windows))?).or_else(|| self.in_home(in_home))?;
         Some(base.join("ponytail"))
     }
 }
@@ -77,7 +78,15 @@ mod tests {
 
     #[test]
     fn windows_uses_app_data_and_the_profile() {
-        let folders = folders(true, &[("USERPROFILE", "C:/a"), ("HOME", "/ignored"), ("APPDATA", "C:/a/Roaming"), ("LOCALAPPDATA", "C:/a/Local")]);
+        let folders = folders(
+            true,
+            &[
+                ("USERPROFILE", "C:/a"),
+                ("HOME", "/ignored"),
+                ("APPDATA", "C:/a/Roaming"),
+                ("LOCALAPPDATA", "C:/a/Local"),
+            ],
+        );
         assert_eq!(folders.config().unwrap(), Path::new("C:/a/Roaming/ponytail"));
         assert_eq!(folders.state().unwrap(), Path::new("C:/a/Local/ponytail"));
         assert_eq!(folders.plugin("claude").unwrap(), Path::new("C:/a/Local/ponytail/plugins/claude"));
@@ -86,7 +95,15 @@ mod tests {
 
     #[test]
     fn xdg_wins_everywhere_unless_it_is_relative() {
-        let folders = folders(true, &[("XDG_CONFIG_HOME", "/xdg"), ("XDG_STATE_HOME", "state"), ("APPDATA", "C:/Roaming"), ("LOCALAPPDATA", "C:/Local")]);
+        let folders = folders(
+            true,
+            &[
+                ("XDG_CONFIG_HOME", "/xdg"),
+                ("XDG_STATE_HOME", "state"),
+                ("APPDATA", "C:/Roaming"),
+                ("LOCALAPPDATA", "C:/Local"),
+            ],
+        );
         assert_eq!(folders.config().unwrap(), Path::new("/xdg/ponytail"));
         assert_eq!(folders.state().unwrap(), Path::new("C:/Local/ponytail"));
     }

@@ -23,7 +23,12 @@ pub struct Roots {
 impl Roots {
     pub fn new(harness: &str) -> Self {
         let folders = Folders::new();
-        Self { config: folders.config(), state: folders.state(), harness: folders.harness(harness), project: OnceCell::new() }
+        Self {
+            config: folders.config(),
+            state: folders.state(),
+            harness: folders.harness(harness),
+            project: OnceCell::new(),
+        }
     }
 
     /// An error is a request that no honest component makes.
@@ -47,7 +52,9 @@ impl Roots {
         let path = self.path(&location, start, false)?;
         let (contents, age_days) = match path.as_ref().map(|path| contents(path, location.root == Root::Project)) {
             Some(Ok(found)) => found,
-            Some(Err(error)) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => (Contents::Unreadable(error.to_string()), 0),
+            Some(Err(error)) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                (Contents::Unreadable(error.to_string()), 0)
+            }
             None if location.root == Root::Harness => (Contents::Unreadable(NO_FOLDER.into()), 0),
             _ => (Contents::Absent, 0),
         };
@@ -60,7 +67,8 @@ impl Roots {
         Ok(match (self.path(location, None, true)?, text) {
             (None, _) => Err(io::Error::other(NO_FOLDER)),
             (Some(path), Some(text)) => atomic::replace(&path, text.as_bytes(), kind),
-            (Some(path), None) => fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) }),
+            (Some(path), None) => fs::remove_file(path)
+                .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) }),
         })
     }
 
@@ -78,7 +86,9 @@ impl Roots {
 
     pub fn prune(&self, old: &Prune) {
         for entry in self.state.iter().flat_map(fs::read_dir).flatten().flatten() {
-            if entry.file_name().to_string_lossy().ends_with(&old.suffix) && entry.metadata().is_ok_and(|metadata| age_days(&metadata) >= old.days) {
+            if entry.file_name().to_string_lossy().ends_with(&old.suffix)
+                && entry.metadata().is_ok_and(|metadata| age_days(&metadata) >= old.days)
+            {
                 _ = fs::remove_file(entry.path());
             }
         }
@@ -86,7 +96,9 @@ impl Roots {
 }
 
 pub fn is_plain(name: &str) -> bool {
-    name.len() <= 200 && name.bytes().any(|byte| byte != b'.') && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+    name.len() <= 200
+        && name.bytes().any(|byte| byte != b'.')
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
 }
 
 /// The folder above the result has no links in it, so that `contents` can tell whether a link leaves.

@@ -3,12 +3,11 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { Home, until } from "./home.js";
-import { Model } from "./model.js";
+import { Lines } from "./lines.js";
+import { CHILD, Model } from "./model.js";
 import { Terminal } from "./terminal.js";
 import { tool } from "./tools.js";
 
-/** The prompt that the model gives a subagent. */
-export const CHILD = "CHILD-TASK";
 /** Plugins must work from such a path. */
 const AWKWARD = "data $HOME o'clock 数据";
 
@@ -93,14 +92,11 @@ projects."${home.project}".trust_level = "trusted"
     },
     /** Stores the approval that a user gives in /hooks. */
     async approve() {
-      const server = home.start("codex", ["app-server"]);
-      const ask = async (id, method, params) => {
-        server.stdin.write(`${JSON.stringify({ id, method, params })}\n`);
-        return (await until(() => server.printed.stdout.split("\n").slice(0, -1).map(JSON.parse).find((line) => line.id === id))).result;
-      };
+      const server = new Lines(home, "codex", ["app-server"]);
+      const ask = (id, method, params) => server.send({ id, method, params })((line) => line.id === id);
       await ask(1, "initialize", { clientInfo: { name: "test", version: "0" } });
-      const { data } = await ask(2, "hooks/list", { cwds: [home.project] });
-      await home.stop(server);
+      const { data } = (await ask(2, "hooks/list", { cwds: [home.project] })).result;
+      await server.stop();
       for (const hook of data[0].hooks.filter(({ trustStatus }) => trustStatus !== "trusted")) {
         const [definition, files] = hook.currentHash.split("/");
         const content = files ? `trusted_content_hash = "${files}"\n` : "";

@@ -1,8 +1,7 @@
 // The life of ponytail in a harness with command hooks, from install to uninstall, as the model sees it.
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
-import { CHILD } from "./hook-harnesses.js";
-import { assertRules } from "./model.js";
+import { CHILD, assertRules } from "./model.js";
 import { RUNNER } from "./tools.js";
 
 const settingLines = (text) => (text.startsWith("{") ? Object.entries(JSON.parse(text)).map((entry) => JSON.stringify(entry)) : text.split("\n"));

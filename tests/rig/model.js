@@ -4,6 +4,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { formatOf } from "./wire.js";
 
+/** The prompt that the model gives a subagent. */
+export const CHILD = "CHILD-TASK";
+
 const strings = (value) => (typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(strings));
 
 class Request {
@@ -12,6 +15,7 @@ class Request {
     this.messages = body.messages ?? body.input ?? body.contents;
     /** All that the model reads, apart from the tools' schemas. */
     this.text = strings([body.system, body.instructions, body.systemInstruction, this.messages]).join("\n");
+    this.systemMessages = this.messages.filter(({ role }) => ["system", "developer"].includes(role)).length + (body.system ? 1 : 0);
     const groups = [...(body.tools ?? []), ...this.messages.flatMap((message) => message.tools ?? [])];
     this.tools = groups.flatMap((group) => group.tools?.map((tool) => ({ ...tool, namespace: group.name })) ?? group.functionDeclarations ?? group.function ?? group);
     const answered = this.messages.findLastIndex(({ role, type }) => ["assistant", "model"].includes(role) || type === "function_call");

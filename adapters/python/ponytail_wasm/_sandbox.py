@@ -14,7 +14,7 @@ from ._values import Convert, converter
 COMPONENT = Path(__file__).with_name("ponytail.wasm")
 """The component that this package carries."""
 
-FUEL = 5_000_000_000
+FUEL = 10_000_000_000
 MEMORY = 512 << 20
 
 

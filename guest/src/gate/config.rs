@@ -5,7 +5,11 @@ use crate::wit::gate::{Config, PromoteOn};
 use serde_json::Value;
 use std::fmt;
 
-const PROMOTIONS: [(&str, PromoteOn); 3] = [("either", PromoteOn::Either), ("tool-call", PromoteOn::ToolCall), ("assistant-message", PromoteOn::AssistantMessage)];
+const PROMOTIONS: [(&str, PromoteOn); 3] = [
+    ("either", PromoteOn::Either),
+    ("tool-call", PromoteOn::ToolCall),
+    ("assistant-message", PromoteOn::AssistantMessage),
+];
 
 pub fn configure(json: Option<&str>) -> Result<Config, String> {
     check(&serde_json::from_str(json.unwrap_or("null")).map_err(|error| format!("config must be an object: {error}"))?)
@@ -43,7 +47,12 @@ fn check(value: &Value) -> Result<Config, String> {
                 let kinds = value.as_array().and_then(|kinds| kinds.iter().map(kind).collect());
                 config.allow_kinds = kinds.ok_or_else(|| wrong("an array of non-empty strings"))?;
             }
-            _ => return Err(format!("unknown config key \"{}\"; the keys are promoteOn, includeSubagents, enabled and allowKinds", excerpt(key))),
+            _ => {
+                return Err(format!(
+                    "unknown config key \"{}\"; the keys are promoteOn, includeSubagents, enabled and allowKinds",
+                    excerpt(key)
+                ));
+            }
         }
     }
     Ok(config)
@@ -52,8 +61,12 @@ fn check(value: &Value) -> Result<Config, String> {
 impl fmt::Display for Config {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Self { enabled, include_subagents, .. } = self;
-        let promote_on = PROMOTIONS.iter().find(|(_, promotion)| *promotion == self.promote_on).map_or("", |(name, _)| name);
+        let promote_on =
+            PROMOTIONS.iter().find(|(_, promotion)| *promotion == self.promote_on).map_or("", |(name, _)| name);
         let kinds = self.allow_kinds.join(", ");
-        write!(formatter, "enabled: {enabled}, promoteOn: {promote_on}, includeSubagents: {include_subagents}, allowKinds: [{kinds}]")
+        write!(
+            formatter,
+            "enabled: {enabled}, promoteOn: {promote_on}, includeSubagents: {include_subagents}, allowKinds: [{kinds}]"
+        )
     }
 }

@@ -17,8 +17,10 @@ fn filter(json: &str) -> Result<String, String> {
     if let Some(key) = input.0.keys().find(|key| !KEYS.contains(&key.as_str())) {
         return Err(format!("unknown key \"{}\"; the keys are {}", excerpt(key), KEYS.join(", ")));
     }
-    let list = |key| input.get(key).map(|_| input.list(key).ok_or_else(|| format!("{key} must be an array"))).transpose();
-    let [events, contexts, messages, held] = ["events", "contexts", "messages", "held"].map(|key| list(key).map(Option::unwrap_or_default));
+    let list =
+        |key| input.get(key).map(|_| input.list(key).ok_or_else(|| format!("{key} must be an array"))).transpose();
+    let [events, contexts, messages, held] =
+        ["events", "contexts", "messages", "held"].map(|key| list(key).map(Option::unwrap_or_default));
     let (contexts, claimed, messages, held) = (contexts?, list("claimed")?, messages?, held?);
     let depth = input.get("delegationDepth").map_or(Ok(0), |depth| serde_json::from_str(depth.get()));
     let standing = Standing {
@@ -30,12 +32,18 @@ fn filter(json: &str) -> Result<String, String> {
     // A pipe cannot carry object identity, so equal text stands for it.
     let same: BTreeSet<_> = claimed.iter().flatten().map(|raw| raw.get()).collect();
     let read = |list: &[&RawValue]| list.iter().map(|raw| message(raw, same.contains(raw.get()))).collect();
-    let plan = filter_step(&standing, &Step { claimed: claimed.as_deref().map(read), messages: read(&messages), held: read(&held) });
+    let plan = filter_step(
+        &standing,
+        &Step { claimed: claimed.as_deref().map(read), messages: read(&messages), held: read(&held) },
+    );
     let kept = filter_contexts(&standing, "", &vec![String::new(); contexts.len()]);
 
-    let pick = |list: &[&RawValue], positions: &[u32]| positions.iter().map(|&at| list[at as usize].get()).collect::<Vec<_>>().join(",");
+    let pick = |list: &[&RawValue], positions: &[u32]| {
+        positions.iter().map(|&at| list[at as usize].get()).collect::<Vec<_>>().join(",")
+    };
     let all = [messages, held].concat();
-    let (open, contexts, messages, held) = (standing.is_open(), pick(&contexts, &kept), pick(&all, &plan.send), pick(&all, &plan.hold));
+    let (open, contexts, messages, held) =
+        (standing.is_open(), pick(&contexts, &kept), pick(&all, &plan.send), pick(&all, &plan.hold));
     Ok(format!(r#"{{"open":{open},"contexts":[{contexts}],"messages":[{messages}],"held":[{held}]}}"#))
 }
 
@@ -44,7 +52,9 @@ fn event(raw: &RawValue) -> Option<Event> {
     let signal = match event.text("type")?.as_str() {
         "tool/call" => Signal::ToolCall,
         "assistant/message" => Signal::AssistantMessage,
-        "compaction/end" if event.object("data").is_some_and(|data| data.get("error").is_some()) => Signal::FailedCompaction,
+        "compaction/end" if event.object("data").is_some_and(|data| data.get("error").is_some()) => {
+            Signal::FailedCompaction
+        }
         "compaction/end" => Signal::Compaction,
         _ => return None,
     };

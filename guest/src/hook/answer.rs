@@ -19,7 +19,8 @@ pub struct Answer {
 
 impl Answer {
     pub fn envelope(self, profile: &Profile, event: Event) -> Option<String> {
-        let shown = [&self.notice, &self.warning].into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n");
+        let shown =
+            [&self.notice, &self.warning].into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n");
         let Envelope::Nested { start, prompt, subagent } = profile.envelope else {
             let relay = (!shown.is_empty()).then(|| format!("{shown}\n(The user cannot see the above. Pass it on.)"));
             let context = self.context(relay.as_deref());
@@ -42,7 +43,9 @@ impl Answer {
 
     /// The rules always fit. What is said before them is left out if they leave no room.
     fn context(&self, lead: Option<&str>) -> String {
-        let join = |lead| [lead, self.rules.as_deref(), self.offer.as_deref()].into_iter().flatten().collect::<Vec<_>>().join("\n\n");
+        let join = |lead| {
+            [lead, self.rules.as_deref(), self.offer.as_deref()].into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+        };
         Some(join(lead)).filter(|whole| whole.len() <= MAX_INJECTED).unwrap_or_else(|| join(None))
     }
 }

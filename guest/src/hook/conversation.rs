@@ -103,7 +103,14 @@ fn start(hook: &Hook, context: &mut Delivered) {
 }
 
 /// What to tell a model that has `context`, so that it works at `mode`. `confirmed`: a notice names the level.
-fn catch_up(context: &mut Delivered, mode: Level, rules: &Rules, settings: &Settings, confirmed: bool, at_start: bool) -> Option<String> {
+fn catch_up(
+    context: &mut Delivered,
+    mode: Level,
+    rules: &Rules,
+    settings: &Settings,
+    confirmed: bool,
+    at_start: bool,
+) -> Option<String> {
     let was_reviewing = std::mem::replace(&mut context.review, mode == Level::Review);
     let change = match (mode, context.copy) {
         (Level::Off, _) => {
@@ -132,7 +139,11 @@ fn catch_up(context: &mut Delivered, mode: Level, rules: &Rules, settings: &Sett
 
 impl Delivered {
     fn at(mode: Level) -> Self {
-        Self { copy: Some(mode).filter(|mode| Level::GRADED.contains(mode)), review: mode == Level::Review, ..Self::default() }
+        Self {
+            copy: Some(mode).filter(|mode| Level::GRADED.contains(mode)),
+            review: mode == Level::Review,
+            ..Self::default()
+        }
     }
 
     fn shows(&self, mode: Level) -> bool {

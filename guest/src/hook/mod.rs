@@ -33,7 +33,10 @@ impl Event {
             "prompt" => Ok(Self::Prompt),
             "subagent-start" => Ok(Self::Subagent),
             "compact" => Ok(Self::Compact),
-            _ => Err(format!("\"{}\" is not an event; use session-start, prompt, subagent-start or compact", excerpt(name))),
+            _ => Err(format!(
+                "\"{}\" is not an event; use session-start, prompt, subagent-start or compact",
+                excerpt(name)
+            )),
         }
     }
 }
@@ -65,7 +68,9 @@ pub fn answer(disk: &Disk, call: &Call) -> String {
         Event::Prompt | Event::Compact if hook.payload.in_subagent() => None,
         Event::Prompt if hook.payload.error.is_some() => None,
         Event::Compact if !(profile.compacted)(&hook.payload) => None,
-        Event::Start | Event::Prompt | Event::Compact => conversation::answer(&hook).and_then(|answer| answer.envelope(profile, event)),
+        Event::Start | Event::Prompt | Event::Compact => {
+            conversation::answer(&hook).and_then(|answer| answer.envelope(profile, event))
+        }
     };
     output.unwrap_or_default()
 }

@@ -23,11 +23,17 @@ pub fn status_line(disk: &Disk, harness: &str, payload: &str, color: bool) -> Re
 /// Made only if it fits in `room` bytes, and only if we can record having made it.
 pub fn offer(hook: &Hook, settings: &Settings, room: usize) -> Option<String> {
     let disk = hook.disk;
-    if !hook.profile.offers_status_line || settings.hide_status.value || disk.text(Root::Harness, OFFERED) != Ok(None) || disk.waiting() {
+    if !hook.profile.offers_status_line
+        || settings.hide_status.value
+        || disk.text(Root::Harness, OFFERED) != Ok(None)
+        || disk.waiting()
+    {
         return None;
     }
     let configured = config::parse(&disk.text(Root::Harness, HARNESS_SETTINGS).ok()?.unwrap_or_default()).ok()?;
-    if configured.get("statusLine").is_some_and(|line| !line.is_null()) || disk.write_error(Root::Harness, OFFERED).is_some() {
+    if configured.get("statusLine").is_some_and(|line| !line.is_null())
+        || disk.write_error(Root::Harness, OFFERED).is_some()
+    {
         return None;
     }
     // A shell will run this command, so a path that would need quoting stays out of it.

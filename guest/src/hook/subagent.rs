@@ -16,7 +16,9 @@ pub fn answer(hook: &Hook) -> Option<String> {
         (!text.is_empty() && settings.reaches(&agent_type.unwrap_or_default())).then_some(text)
     };
 
-    let Some(tool) = profile.spawn_tool.as_ref().filter(|tool| tool.only_way || payload.fields.get("tool_name").is_some()) else {
+    let Some(tool) =
+        profile.spawn_tool.as_ref().filter(|tool| tool.only_way || payload.fields.get("tool_name").is_some())
+    else {
         return Answer { rules: rules(payload.agent_type()), ..Answer::default() }.envelope(profile, hook.event);
     };
     // A harness that has a start event has a subagent event too, and that will follow.

@@ -5,7 +5,9 @@ use crate::wit::files::{Contents, Context, File, Location, Prune, Root, Write};
 use wasip2::cli::environment::get_environment;
 use wasip2::clocks::wall_clock;
 use wasip2::filesystem::preopens::get_directories;
-use wasip2::filesystem::types::{Descriptor, DescriptorFlags, DescriptorStat, DescriptorType, ErrorCode, OpenFlags, PathFlags};
+use wasip2::filesystem::types::{
+    Descriptor, DescriptorFlags, DescriptorStat, DescriptorType, ErrorCode, OpenFlags, PathFlags,
+};
 
 pub fn drive<T>(work: impl Fn(&Disk) -> T) -> T {
     let folders = get_directories();
@@ -23,9 +25,14 @@ pub fn drive<T>(work: impl Fn(&Disk) -> T) -> T {
                 continue;
             }
             let root = write.location.root;
-            let result = folder(root).ok_or_else(|| missing(root)).and_then(|folder| replace(folder, &write).map_err(explain));
+            let result =
+                folder(root).ok_or_else(|| missing(root)).and_then(|folder| replace(folder, &write).map_err(explain));
             if let Err(cause) = result {
-                context.files.iter_mut().filter(|file| file.location == write.location).for_each(|file| file.write_error = Some(cause.clone()));
+                context
+                    .files
+                    .iter_mut()
+                    .filter(|file| file.location == write.location)
+                    .for_each(|file| file.write_error = Some(cause.clone()));
                 continue 'round;
             }
             written.push(write);
@@ -55,7 +62,8 @@ fn explain(error: ErrorCode) -> String {
 }
 
 fn age_days(stat: &DescriptorStat) -> u32 {
-    stat.data_modification_timestamp.map_or(0, |time| wall_clock::now().seconds.saturating_sub(time.seconds) / 86_400) as u32
+    stat.data_modification_timestamp.map_or(0, |time| wall_clock::now().seconds.saturating_sub(time.seconds) / 86_400)
+        as u32
 }
 
 fn read(folder: Option<&Descriptor>, location: Location) -> File {
@@ -65,7 +73,13 @@ fn read(folder: Option<&Descriptor>, location: Location) -> File {
         Some(Err(error)) => (Contents::Unreadable(explain(error)), 0),
         Some(Ok(found)) => found,
     };
-    File { path: format!("{}/{}", mount(location.root), location.name), location, contents, age_days, write_error: None }
+    File {
+        path: format!("{}/{}", mount(location.root), location.name),
+        location,
+        contents,
+        age_days,
+        write_error: None,
+    }
 }
 
 fn contents(folder: &Descriptor, name: &str) -> Result<(Contents, u32), ErrorCode> {
@@ -89,7 +103,12 @@ fn replace(folder: &Descriptor, Write { location, text }: &Write) -> Result<(), 
     let Some(text) = text else { return folder.unlink_file_at(&location.name) };
     let linked = (location.root == Root::Config).then(|| folder.readlink_at(&location.name).ok()).flatten();
     let temporary = format!(".{:x}{}", wasip2::random::insecure::get_insecure_random_u64(), location.name);
-    let file = folder.open_at(PathFlags::empty(), &temporary, OpenFlags::CREATE | OpenFlags::EXCLUSIVE, DescriptorFlags::WRITE)?;
+    let file = folder.open_at(
+        PathFlags::empty(),
+        &temporary,
+        OpenFlags::CREATE | OpenFlags::EXCLUSIVE,
+        DescriptorFlags::WRITE,
+    )?;
     let fill = || {
         let mut done = 0;
         while done < text.len() {
@@ -103,7 +122,9 @@ fn replace(folder: &Descriptor, Write { location, text }: &Write) -> Result<(), 
 fn prune(folder: &Descriptor, old: &Prune) -> Result<(), ErrorCode> {
     let entries = folder.read_directory()?;
     while let Some(entry) = entries.read_directory_entry()? {
-        if entry.name.ends_with(&old.suffix) && folder.stat_at(PathFlags::empty(), &entry.name).is_ok_and(|stat| age_days(&stat) >= old.days) {
+        if entry.name.ends_with(&old.suffix)
+            && folder.stat_at(PathFlags::empty(), &entry.name).is_ok_and(|stat| age_days(&stat) >= old.days)
+        {
             _ = folder.unlink_file_at(&entry.name);
         }
     }

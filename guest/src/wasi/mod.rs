@@ -29,7 +29,8 @@ impl wasip2::exports::cli::run::Guest for Command {
     fn run() -> Result<(), ()> {
         let arguments = get_arguments();
         let words: Vec<_> = arguments.iter().skip(1).map(String::as_str).collect();
-        let Report { text, problems } = run(&words).unwrap_or_else(|why| Report { text: String::new(), problems: vec![why] });
+        let Report { text, problems } =
+            run(&words).unwrap_or_else(|why| Report { text: String::new(), problems: vec![why] });
         stdio::print(&text);
         problems.iter().for_each(|problem| stdio::complain(&format!("ponytail: {problem}")));
         if problems.is_empty() { Ok(()) } else { Err(()) }
@@ -42,7 +43,9 @@ fn run(words: &[&str]) -> Result<Report, String> {
         ["help"] | [.., "--help" | "-h"] => USAGE.into(),
         ["--version" | "-V"] => concat!("ponytail ", env!("CARGO_PKG_VERSION")).into(),
         ["rules", options @ ..] => return rules(options),
-        ["default", level @ ..] if level.len() < 2 => return Ok(drive(|disk| report::default_level(disk, level.first().copied()))),
+        ["default", level @ ..] if level.len() < 2 => {
+            return Ok(drive(|disk| report::default_level(disk, level.first().copied())));
+        }
         ["hook", rest @ ..] => {
             let word = |at: usize| rest.get(at).copied().unwrap_or_default().into();
             let call = Call { harness: word(0), event: word(1), payload: stdio::payload(), program: None };
@@ -66,7 +69,9 @@ fn rules(mut options: &[&str]) -> Result<Report, String> {
             [] => return Ok(drive(|disk| report::rules(disk, level, subagent))),
             ["--subagent", rest @ ..] => (subagent, options) = (true, rest),
             ["--level", value, rest @ ..] => (level, options) = (Some(*value), rest),
-            [option, rest @ ..] if option.starts_with("--level=") => (level, options) = (option.strip_prefix("--level="), rest),
+            [option, rest @ ..] if option.starts_with("--level=") => {
+                (level, options) = (option.strip_prefix("--level="), rest)
+            }
             [option, ..] => return Err(format!("cannot use \"{option}\"\n\n{USAGE}")),
         }
     }

@@ -10,7 +10,9 @@ fn assert_all(prompts: &[&str], expected: Option<Command>) {
 
 #[test]
 fn the_command_table() {
-    for (word, level) in [("lite", Lite), ("full", Full), ("ultra", Ultra), ("off", Off), ("stop", Off), ("review", Review)] {
+    for (word, level) in
+        [("lite", Lite), ("full", Full), ("ultra", Ultra), ("off", Off), ("stop", Off), ("review", Review)]
+    {
         for name in ["/ponytail", "@ponytail", "$ponytail", "/ponytail:ponytail", "$ponytail:ponytail"] {
             assert_all(&[&format!("{name} {word}")], Some(Switch(level)));
         }
@@ -19,28 +21,66 @@ fn the_command_table() {
     assert_all(&["/ponytail default lite"], Some(SetDefault(Lite)));
     assert_all(&["/ponytail default"], Some(ShowDefault));
     assert_all(&["/ponytail-review", "/ponytail:ponytail-review src/a.js", "/skill:ponytail-review"], Some(ReviewOnce));
-    assert_all(&["/ponytail fix the login bug", "/ponytail off-by-one in the loop", "/ponytail default export is wrong"], Some(Task));
+    assert_all(
+        &["/ponytail fix the login bug", "/ponytail off-by-one in the loop", "/ponytail default export is wrong"],
+        Some(Task),
+    );
     assert_all(&["/ponytail 修复登录问题"], Some(Task));
 }
 
 #[test]
 fn case_spacing_quotes_punctuation_and_width_do_not_matter() {
     let prompts = [
-        "  /PonyTail \t ULTRA \r\n", "\"/ponytail ultra\"", "`/ponytail ultra`", "(/ponytail ultra)", "/ponytail [ultra]", "/ponytail ultra!",
-        "/ponytail: ultra.", "“/ponytail ultra”", "「/ponytail ultra」。", "／ｐｏｎｙｔａｉｌ　ｕｌｔｒａ", "/ponytail\u{a0}ultra", "\u{feff}/ponytail ultra", "/ponytail ultra؟",
+        "  /PonyTail \t ULTRA \r\n",
+        "\"/ponytail ultra\"",
+        "`/ponytail ultra`",
+        "(/ponytail ultra)",
+        "/ponytail [ultra]",
+        "/ponytail ultra!",
+        "/ponytail: ultra.",
+        "“/ponytail ultra”",
+        "「/ponytail ultra」。",
+        "／ｐｏｎｙｔａｉｌ　ｕｌｔｒａ",
+        "/ponytail\u{a0}ultra",
+        "\u{feff}/ponytail ultra",
+        "/ponytail ultra؟",
     ];
     assert_all(&prompts, Some(Switch(Ultra)));
 }
 
 #[test]
 fn stop_phrases_count_only_as_the_whole_message() {
-    assert_all(&["stop ponytail", "Normal Mode.", "\"stop  ponytail!\"", "ｓｔｏｐ　ｐｏｎｙｔａｉｌ。"], Some(Switch(Off)));
-    assert_all(&["please stop ponytail", "stop ponytail from loading", "normal mode is broken in vim", "stop ponytails", "stop"], None);
+    assert_all(
+        &["stop ponytail", "Normal Mode.", "\"stop  ponytail!\"", "ｓｔｏｐ　ｐｏｎｙｔａｉｌ。"],
+        Some(Switch(Off)),
+    );
+    assert_all(
+        &[
+            "please stop ponytail",
+            "stop ponytail from loading",
+            "normal mode is broken in vim",
+            "stop ponytails",
+            "stop",
+        ],
+        None,
+    );
 }
 
 #[test]
 fn other_text_is_no_command() {
-    assert_all(&["", "ponytail ultra", "try /ponytail ultra", "/ponytails", "/ponytail/src is empty", "@ponytail.md", "./ponytail off", "/ponytail-audit"], None);
+    assert_all(
+        &[
+            "",
+            "ponytail ultra",
+            "try /ponytail ultra",
+            "/ponytails",
+            "/ponytail/src is empty",
+            "@ponytail.md",
+            "./ponytail off",
+            "/ponytail-audit",
+        ],
+        None,
+    );
 }
 
 #[test]

@@ -7,7 +7,9 @@ const COMPONENT: &[u8] = include_bytes!("../../../ponytail.wasm");
 
 #[test]
 fn it_imports_no_sockets_and_no_http() {
-    let DecodedWasm::Component(resolve, world) = wit_component::decode(COMPONENT).unwrap() else { panic!("not a component") };
+    let DecodedWasm::Component(resolve, world) = wit_component::decode(COMPONENT).unwrap() else {
+        panic!("not a component")
+    };
     let names = resolve.worlds[world].imports.keys().map(|key| resolve.name_world_key(key));
     let mut names: Vec<_> = names.map(|name| name.split('@').next().unwrap().to_owned()).collect();
     names.sort();

@@ -9,10 +9,20 @@ fn default_with(bytes: impl AsRef<[u8]>) -> (String, Vec<String>) {
 #[test]
 fn a_file_as_people_save_it_reads_like_the_clean_one() {
     let clean = r#"{"defaultMode": "lite"}"#;
-    let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}\r\n").encode_utf16().flat_map(unit).collect::<Vec<_>>();
-    let texts = [&format!("\u{feff}{clean}"), "{\r\n\t\"defaultMode\": \" Lite \",\r\n}\r\n", "// mine\n{/* a */ 'defaultMode': 'LITE'}", "{defaultMode: \"lite\", marker: null}"];
+    let utf16 =
+        |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}\r\n").encode_utf16().flat_map(unit).collect::<Vec<_>>();
+    let texts = [
+        &format!("\u{feff}{clean}"),
+        "{\r\n\t\"defaultMode\": \" Lite \",\r\n}\r\n",
+        "// mine\n{/* a */ 'defaultMode': 'LITE'}",
+        "{defaultMode: \"lite\", marker: null}",
+    ];
     for bytes in texts.map(Vec::from).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]) {
-        assert_eq!(default_with(&bytes), ("PONYTAIL DEFAULT — level: lite (config/config.json)".into(), vec![]), "{bytes:?}");
+        assert_eq!(
+            default_with(&bytes),
+            ("PONYTAIL DEFAULT — level: lite (config/config.json)".into(), vec![]),
+            "{bytes:?}"
+        );
     }
 }
 
@@ -30,7 +40,10 @@ fn a_bad_file_gives_the_defaults_and_names_the_cause() {
     ] {
         let (answer, problems) = default_with(text);
         assert_eq!(answer, "PONYTAIL DEFAULT — level: full (built-in)");
-        assert!(matches!(&problems[..], [only] if only.starts_with("config/config.json: ") && only.contains(cause)), "{problems:?}");
+        assert!(
+            matches!(&problems[..], [only] if only.starts_with("config/config.json: ") && only.contains(cause)),
+            "{problems:?}"
+        );
     }
 }
 
@@ -40,8 +53,14 @@ fn saving_the_default_changes_no_other_byte() {
         ("", "{\n  \"defaultMode\": \"lite\"\n}\n"),
         ("// only this", "// only this\n{\n  \"defaultMode\": \"lite\"\n}\n"),
         ("{}", r#"{"defaultMode": "lite"}"#),
-        ("{\r\n\t// why\r\n\t\"x\": 1.50,\r\n}", "{\r\n\t\"defaultMode\": \"lite\",\r\n\t// why\r\n\t\"x\": 1.50,\r\n}"),
-        (r#"{"a": {"defaultMode": 1}, "defaultMode": /* b */ "off"}"#, r#"{"a": {"defaultMode": 1}, "defaultMode": /* b */ "lite"}"#),
+        (
+            "{\r\n\t// why\r\n\t\"x\": 1.50,\r\n}",
+            "{\r\n\t\"defaultMode\": \"lite\",\r\n\t// why\r\n\t\"x\": 1.50,\r\n}",
+        ),
+        (
+            r#"{"a": {"defaultMode": 1}, "defaultMode": /* b */ "off"}"#,
+            r#"{"a": {"defaultMode": 1}, "defaultMode": /* b */ "lite"}"#,
+        ),
     ] {
         assert_eq!(config::with_default(before, Level::Lite).unwrap(), after);
     }

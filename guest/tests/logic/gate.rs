@@ -4,7 +4,11 @@ use ponytail_guest::wit::gate::{Event, Message, Phase, PromoteOn, Signal, Standi
 use std::collections::BTreeSet;
 
 fn standing(config: &str, events: &[Event]) -> Standing {
-    Standing { config: configure(Some(config)).unwrap(), phase: Some(events.iter().copied().fold(Phase::NEW, Phase::after)), delegation_depth: 0 }
+    Standing {
+        config: configure(Some(config)).unwrap(),
+        phase: Some(events.iter().copied().fold(Phase::NEW, Phase::after)),
+        delegation_depth: 0,
+    }
 }
 
 fn shut_or_open(open: bool) -> Standing {
@@ -29,7 +33,8 @@ fn feeding_events_one_by_one_equals_a_cold_scan() {
     let signals = [Signal::ToolCall, Signal::AssistantMessage, Signal::Compaction, Signal::FailedCompaction];
     for seed in 0..2000 {
         let mut rng = Rng::with_seed(seed);
-        let config = format!(r#"{{"promoteOn": "{}"}}"#, rng.choice(["either", "tool-call", "assistant-message"]).unwrap());
+        let config =
+            format!(r#"{{"promoteOn": "{}"}}"#, rng.choice(["either", "tool-call", "assistant-message"]).unwrap());
         let (mut live, mut log, numbering) = (standing(&config, &[]), Vec::new(), rng.u8(..3));
         for seq in 0..rng.u8(..20) {
             let numbered = numbering == 0 || numbering == 1 && rng.bool();
@@ -53,11 +58,20 @@ fn no_claimed_message_is_dropped_order_is_kept_and_each_is_delivered_once() {
         let (mut held, mut owed, mut delivered) = (Vec::new(), Vec::<Message>::new(), BTreeSet::new());
         for turn in 0..=12 {
             let (open, size) = (turn == 12 || rng.u8(..4) == 0, if rng.u8(..10) == 0 { 90 } else { 6 });
-            let mut any = |at| Message { snapshot: rng.u8(..6) == 0, ..message(&format!("{turn}.{at}"), rng.choice(["user", "skill-invocation", "a", "b", "c", "d"]).unwrap()) };
+            let mut any = |at| Message {
+                snapshot: rng.u8(..6) == 0,
+                ..message(
+                    &format!("{turn}.{at}"),
+                    rng.choice(["user", "skill-invocation", "a", "b", "c", "d"]).unwrap(),
+                )
+            };
             let messages: Vec<_> = (0..size).map(&mut any).collect();
             let claimed: Vec<_> = messages.iter().filter(|_| rng.u8(..4) == 0).cloned().collect();
             let all = [messages.clone(), held.clone()].concat();
-            let plan = filter_step(&shut_or_open(open), &Step { claimed: Some(claimed.clone()), messages: messages.clone(), held });
+            let plan = filter_step(
+                &shut_or_open(open),
+                &Step { claimed: Some(claimed.clone()), messages: messages.clone(), held },
+            );
             let pick = |positions: &[u32]| positions.iter().map(|&at| all[at as usize].clone()).collect::<Vec<_>>();
             let sent = pick(&plan.send);
             held = pick(&plan.hold);
@@ -65,7 +79,9 @@ fn no_claimed_message_is_dropped_order_is_kept_and_each_is_delivered_once() {
             assert!(claimed.iter().all(|message| sent.contains(message)), "seed {seed}");
             assert!(plan.send.is_sorted() && held.len() <= 64, "seed {seed}");
             assert!(sent.iter().all(|message| delivered.insert(message.id.clone())), "seed {seed}");
-            owed.retain(|old| old.kind.as_deref() == Some("user") || messages.iter().all(|fresh| fresh.kind != old.kind));
+            owed.retain(|old| {
+                old.kind.as_deref() == Some("user") || messages.iter().all(|fresh| fresh.kind != old.kind)
+            });
             owed.extend(messages.into_iter().filter(|message| !message.snapshot));
             owed.retain(|message| !sent.contains(message));
             assert_eq!(held, owed, "seed {seed}");
@@ -77,7 +93,9 @@ fn no_claimed_message_is_dropped_order_is_kept_and_each_is_delivered_once() {
 #[test]
 fn while_shut_only_claimed_and_allowed_messages_pass() {
     let messages = vec![message("1", "agent-instructions"), message("2", "user"), message("3", "session-reference")];
-    let send = |standing: &Standing, claimed| filter_step(standing, &Step { claimed, messages: messages.clone(), held: vec![] }).send;
+    let send = |standing: &Standing, claimed| {
+        filter_step(standing, &Step { claimed, messages: messages.clone(), held: vec![] }).send
+    };
     let user = || Some(vec![message("2", "rewritten")]);
     assert_eq!(send(&shut_or_open(false), user()), [1, 2]);
     assert_eq!(send(&standing(r#"{"allowKinds": []}"#, &[]), user()), [1]);

@@ -41,7 +41,10 @@ impl Host {
     }
 
     fn read(&self, location: Location) -> File {
-        assert!(location.name.len() <= 200 && location.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte)));
+        assert!(
+            location.name.len() <= 200
+                && location.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+        );
         let path = path(location.root, &location.name);
         let contents = self.files.get(&path).cloned().map_or(Contents::Absent, Contents::Bytes);
         File { location, path, contents, age_days: 0, write_error: None }

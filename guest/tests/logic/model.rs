@@ -67,7 +67,9 @@ impl Session {
 
     fn spawn(&self, host: &mut Host) {
         let payload = match self.harness {
-            "gemini" => json!({ "tool_name": "invoke_agent", "tool_input": { "agent_name": "a", "prompt": "stop ponytail" } }),
+            "gemini" => {
+                json!({ "tool_name": "invoke_agent", "tool_input": { "agent_name": "a", "prompt": "stop ponytail" } })
+            }
             _ => json!({ "agent_id": "child", "agent_type": "a" }),
         };
         assert_holds(&self.send(host, "subagent-start", payload), self.level);
@@ -113,14 +115,17 @@ fn live(harness: &'static str, starts: bool, seed: u64) {
                 session.hook(host, "prompt", json!({ "prompt": "/ponytail-review" }));
                 session.prompt(host, "thanks");
             }
-            _ => session.prompt(host, rng.choice(["go on", "/ponytail", "/ponytail ulrta", "/ponytail fix the bug"]).unwrap()),
+            _ => session
+                .prompt(host, rng.choice(["go on", "/ponytail", "/ponytail ulrta", "/ponytail fix the bug"]).unwrap()),
         }
     }
 }
 
 #[test]
 fn the_context_holds_one_copy_at_the_right_level_while_on_and_gets_none_while_off() {
-    for (harness, starts) in [("claude", true), ("codex", true), ("copilot", true), ("gemini", true), ("qoder", true), ("qoder", false)] {
+    for (harness, starts) in
+        [("claude", true), ("codex", true), ("copilot", true), ("gemini", true), ("qoder", true), ("qoder", false)]
+    {
         for seed in 0..150 {
             println!("{harness}, seed {seed}");
             live(harness, starts, seed);

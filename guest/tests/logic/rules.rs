@@ -57,11 +57,19 @@ fn user_rules_replace_and_project_rules_follow() {
 #[test]
 fn rules_that_cannot_be_used_fall_back_with_the_cause() {
     let (built_in, _) = render(Host::default(), "full");
-    let files: [(&[u8], _); 4] = [(b"---\nname: x\n---\n", "no rules"), (b"caf\xe9", "not UTF-8"), (&[b'a'; 10_000], "10,000"), (&[b' '; 262_145], "256 KiB")];
+    let files: [(&[u8], _); 4] = [
+        (b"---\nname: x\n---\n", "no rules"),
+        (b"caf\xe9", "not UTF-8"),
+        (&[b'a'; 10_000], "10,000"),
+        (&[b' '; 262_145], "256 KiB"),
+    ];
     for (bytes, cause) in files {
         let (text, problems) = render(Host::default().with("config/rules.md", bytes), "full");
         assert_eq!(text, built_in);
-        assert!(matches!(&problems[..], [only] if only.starts_with("config/rules.md") && only.contains(cause)), "{problems:?}");
+        assert!(
+            matches!(&problems[..], [only] if only.starts_with("config/rules.md") && only.contains(cause)),
+            "{problems:?}"
+        );
     }
 }
 

@@ -3,7 +3,8 @@ use ponytail_guest::wit::session::{Input, Lineage, Memory, Reply, Scope};
 use ponytail_guest::{Level, session};
 
 fn turn(host: &mut Host, memory: Memory, subagent: Option<&str>, prompt: &str) -> Reply {
-    let scope = Scope { harness: "test".into(), folder: None, memory, subagent: subagent.map(Into::into), options: None };
+    let scope =
+        Scope { harness: "test".into(), folder: None, memory, subagent: subagent.map(Into::into), options: None };
     host.drive(|disk| session::turn(disk, &scope, &Input::Prompt(prompt.into())))
 }
 
@@ -14,7 +15,9 @@ fn file(id: &str, parent: Option<&str>) -> Memory {
 #[test]
 fn a_fork_takes_its_parents_level_once_and_a_subagent_follows_it() {
     let host = &mut Host::default();
-    let levels = |host: &mut Host| [("fork", None), ("child", Some(""))].map(|(id, kind)| turn(host, file(id, Some("a")), kind, "hello").level);
+    let levels = |host: &mut Host| {
+        [("fork", None), ("child", Some(""))].map(|(id, kind)| turn(host, file(id, Some("a")), kind, "hello").level)
+    };
     turn(host, file("a", None), None, "/ponytail ultra");
     assert_eq!(levels(host), [Level::Ultra, Level::Ultra]);
     turn(host, file("a", None), None, "/ponytail lite");

@@ -14,7 +14,10 @@ pub fn skill_filter(text: &str) {
     for level in Level::GRADED {
         let filtered = rules::filter(text, level, Some("ponytail"), false);
         let mut source = text.lines();
-        assert!(filtered.lines().all(|kept| source.any(|line| line.trim_end() == kept.trim_end())), "a line was changed or moved");
+        assert!(
+            filtered.lines().all(|kept| source.any(|line| line.trim_end() == kept.trim_end())),
+            "a line was changed or moved"
+        );
     }
 }
 
@@ -30,7 +33,9 @@ pub fn payloads(text: &str) {
 
 pub fn config_edits(text: &str) {
     let edited = config::with_default(text, Level::Lite);
-    let Ok(mut expected) = config::parse(text) else { return assert!(edited.is_err(), "a broken file would be overwritten") };
+    let Ok(mut expected) = config::parse(text) else {
+        return assert!(edited.is_err(), "a broken file would be overwritten");
+    };
     expected.insert("defaultMode".into(), "lite".into());
     assert_eq!(config::parse(&edited.unwrap()), Ok(expected));
 }

@@ -9,26 +9,28 @@ use anyhow::{Error, Result, ensure};
 pub fn rules(level: Option<&str>, subagent: bool) -> Result<()> {
     let mut sandbox = Sandbox::new()?;
     let rules = sandbox.rules()?;
-    report(drive(&Roots::new(""), |context| rules.call_render(&mut sandbox.store, context, level, subagent))?)
+    report(drive(&Roots::new(""), |context| rules.call_render(sandbox.fueled(), context, level, subagent))?)
 }
 
 pub fn default(level: Option<&str>) -> Result<()> {
     let mut sandbox = Sandbox::new()?;
     let rules = sandbox.rules()?;
-    report(drive(&Roots::new(""), |context| rules.call_default_level(&mut sandbox.store, context, level))?)
+    report(drive(&Roots::new(""), |context| rules.call_default_level(sandbox.fueled(), context, level))?)
 }
 
 pub fn status_line(harness: &str) -> Result<()> {
     let mut sandbox = Sandbox::new()?;
     let (hook, payload) = (sandbox.hook()?, stdin::payload());
     let color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let badge = drive(&Roots::new(harness), |context| hook.call_status_line(&mut sandbox.store, context, harness, &payload, color))?;
+    let badge = drive(&Roots::new(harness), |context| {
+        hook.call_status_line(sandbox.fueled(), context, harness, &payload, color)
+    })?;
     print(&badge.map_err(Error::msg)?)
 }
 
 pub fn gate() -> Result<()> {
     let mut sandbox = Sandbox::new()?;
-    print(&sandbox.gate()?.call_filter_document(&mut sandbox.store, &stdin::document())?.map_err(Error::msg)?)
+    print(&sandbox.gate()?.call_filter_document(sandbox.fueled(), &stdin::document())?.map_err(Error::msg)?)
 }
 
 fn report(Report { text, problems }: Report) -> Result<()> {

@@ -29,13 +29,15 @@ pub fn run(target: &str, folder: &Path, level: Option<&str>, check: bool) -> Res
 
 fn rule_files(target: &str, folder: &Path, level: Option<&str>) -> Result<Vec<Entry>> {
     let mut sandbox = Sandbox::new()?;
-    let (setup, store) = (sandbox.setup()?, &mut sandbox.store);
-    let files = drive(&Roots::new(""), |context| setup.call_rule_files(&mut *store, context, &folder.to_string_lossy(), target, level))?;
+    let setup = sandbox.setup()?;
+    let files = drive(&Roots::new(""), |context| {
+        setup.call_rule_files(sandbox.fueled(), context, &folder.to_string_lossy(), target, level)
+    })?;
     let mut entries = Vec::new();
     for file in files.map_err(Error::msg)? {
         ensure!(file.path.iter().all(|name| is_plain(name)), "the component may not write {:?}", file.path);
         let path = file.path.join("/");
-        let merged = setup.call_merge(&mut *store, &file, layout::read(&folder.join(&path))?.as_deref())?;
+        let merged = setup.call_merge(sandbox.fueled(), &file, layout::read(&folder.join(&path))?.as_deref())?;
         let bytes = merged.map_err(Error::msg).with_context(|| folder.join(&path).display().to_string())?;
         entries.push(Entry { path, bytes, kind: Kind::Precious });
     }
@@ -45,7 +47,10 @@ fn rule_files(target: &str, folder: &Path, level: Option<&str>) -> Result<Vec<En
 fn plugin(folder: &Path, level: Option<&str>) -> Result<Vec<Entry>> {
     /// JSON and binaries cannot say who wrote them, so this file lists them. It is written first.
     const RECEIPT: &str = ".ponytail-export";
-    ensure!(level.is_none(), "a plugin holds every level; set defaultMode in the project's .ponytail/config.json instead");
+    ensure!(
+        level.is_none(),
+        "a plugin holds every level; set defaultMode in the project's .ponytail/config.json instead"
+    );
     let mut entries = layout::marketplace(folder)?;
     let receipt = String::from_utf8(layout::read(&folder.join(RECEIPT))?.unwrap_or_default())?;
     for entry in &entries {

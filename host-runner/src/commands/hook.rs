@@ -15,12 +15,7 @@ pub fn run(harness: &str, event: &str) {
         record(&name, &panic.to_string());
         std::process::exit(0);
     }));
-    let call = Call {
-        harness: harness.into(),
-        event: event.into(),
-        payload: stdin::payload(),
-        program: program(),
-    };
+    let call = Call { harness: harness.into(), event: event.into(), payload: stdin::payload(), program: program() };
     let result = Sandbox::new().and_then(|mut sandbox| {
         let answered = answer(&mut sandbox, &Roots::new(harness), &call);
         // The process is about to end, and that frees it faster.
@@ -34,7 +29,7 @@ pub fn run(harness: &str, event: &str) {
 
 pub fn answer(sandbox: &mut Sandbox, roots: &Roots, call: &Call) -> Result<String> {
     let hook = sandbox.hook()?;
-    drive(roots, |context| hook.call_answer(&mut sandbox.store, context, call))
+    drive(roots, |context| hook.call_answer(sandbox.fueled(), context, call))
 }
 
 /// Harnesses call us by our full path, which saves asking the system for it.

@@ -30,14 +30,18 @@ pub fn uninstall(targets: &Targets) -> Result<()> {
 
 /// One harness's failure does not stop the others.
 fn each(harnesses: &[&Harness], work: impl Fn(&Harness) -> Result<()>) -> Result<()> {
-    let failures: Vec<_> = harnesses.iter().filter_map(|harness| Some(format!("{}: {:#}", harness.title, work(harness).err()?))).collect();
+    let failures: Vec<_> =
+        harnesses.iter().filter_map(|harness| Some(format!("{}: {:#}", harness.title, work(harness).err()?))).collect();
     ensure!(failures.is_empty(), failures.join("\nponytail: "));
     Ok(())
 }
 
 fn choose(targets: &Targets, verb: &str, applies: impl Fn(&Harness) -> bool) -> Result<Vec<&'static Harness>> {
     if !targets.names.is_empty() {
-        return Ok(harness::ALL.iter().filter(|harness| targets.names.iter().any(|name| name == harness.name)).collect());
+        return Ok(harness::ALL
+            .iter()
+            .filter(|harness| targets.names.iter().any(|name| name == harness.name))
+            .collect());
     }
     let found: Vec<_> = harness::ALL.iter().filter(|harness| applies(harness)).collect();
     let names = |list: &[&Harness]| list.iter().map(|harness| harness.name).collect::<Vec<_>>().join(", ");
@@ -50,7 +54,10 @@ fn choose(targets: &Targets, verb: &str, applies: impl Fn(&Harness) -> bool) -> 
     for harness in found {
         eprint!("{verb} {}? [Y/n] ", harness.title);
         let mut answer = String::new();
-        ensure!(std::io::stdin().read_line(&mut answer)? > 0, "no answer, so nothing was changed; name the harness as an argument");
+        ensure!(
+            std::io::stdin().read_line(&mut answer)? > 0,
+            "no answer, so nothing was changed; name the harness as an argument"
+        );
         if ["", "y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
             chosen.push(harness);
         }
@@ -89,7 +96,8 @@ fn remove(harness: &Harness, plugin: &Plugin, dry_run: bool) -> Result<()> {
         return Ok(());
     }
     let program = harness.program().with_context(|| format!("{} was left in place", folder.display()))?;
-    let failures: Vec<_> = plugin.unregister.iter().filter_map(|step| program::run(&program, step, &folder, dry_run).err()).collect();
+    let failures: Vec<_> =
+        plugin.unregister.iter().filter_map(|step| program::run(&program, step, &folder, dry_run).err()).collect();
     // A step also fails when there is nothing left for it to undo.
     if let Some(error) = failures.first()
         && program::enabled_plugins(&program, plugin)?.iter().any(|id| id == plugin.id)

@@ -58,13 +58,25 @@ impl Checkup {
         let Some(state) = Folders::new().state() else { return };
         let written = |path: &Path| Some(fs::metadata(path).ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?);
         let (prefix, error_file) = (format!("{}.", self.name), state.join(format!("{}.error", self.name)));
-        let files = fs::read_dir(&state).into_iter().flatten().flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
-        let last_ran = files.map(|entry| entry.path()).filter(|path| *path != error_file).filter_map(|path| written(&path)).max();
+        let files = fs::read_dir(&state)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
+        let last_ran =
+            files.map(|entry| entry.path()).filter(|path| *path != error_file).filter_map(|path| written(&path)).max();
         self.last_ran = last_ran.map(|time| time.as_secs());
         self.last_error = fs::read_to_string(&error_file).ok();
         // An error that good sessions have followed is history.
-        if let Some(error) = self.last_error.clone().filter(|_| written(&error_file).map(|time| time + Duration::from_secs(1)) > last_ran) {
-            self.problem(error, format!("Start a new session. If it comes back, run `ponytail install {}`.", self.name));
+        if let Some(error) = self
+            .last_error
+            .clone()
+            .filter(|_| written(&error_file).map(|time| time + Duration::from_secs(1)) > last_ran)
+        {
+            self.problem(
+                error,
+                format!("Start a new session. If it comes back, run `ponytail install {}`.", self.name),
+            );
         }
     }
 
@@ -78,7 +90,11 @@ impl Checkup {
             answer?;
             for entry in layout::plugin(plugin, &folder)? {
                 let path = folder.join(&entry.path);
-                ensure!(layout::read(&path)? == Some(entry.bytes), "{} is missing, changed or from another version", path.display());
+                ensure!(
+                    layout::read(&path)? == Some(entry.bytes),
+                    "{} is missing, changed or from another version",
+                    path.display()
+                );
             }
         }
         let listed = harness.program().and_then(|program| program::enabled_plugins(&program, plugin));
@@ -88,11 +104,21 @@ impl Checkup {
         self.installed = Some(installed);
         ensure!(installed || !laid_out, "the plugin is laid out, but {} does not list it as enabled", harness.title);
 
-        for other in enabled.iter().filter(|id| installed && *id != plugin.id && id.split('@').next() == Some("ponytail")) {
-            self.problem(format!("{other} is installed too, so the rules arrive twice"), format!("Uninstall {other} in {}.", harness.title));
+        for other in
+            enabled.iter().filter(|id| installed && *id != plugin.id && id.split('@').next() == Some("ponytail"))
+        {
+            self.problem(
+                format!("{other} is installed too, so the rules arrive twice"),
+                format!("Uninstall {other} in {}.", harness.title),
+            );
         }
         // Codex skips hooks that the user has not approved, and does not say so.
-        let approved = || Folders::new().codex_config().and_then(|path| fs::read_to_string(path).ok()).is_some_and(|config| config.contains(&format!("[hooks.state.\"{}", plugin.id)));
+        let approved = || {
+            Folders::new()
+                .codex_config()
+                .and_then(|path| fs::read_to_string(path).ok())
+                .is_some_and(|config| config.contains(&format!("[hooks.state.\"{}", plugin.id)))
+        };
         if harness.name == "codex" && installed && !approved() {
             self.problem("its hooks are not approved".into(), plugin.next_step);
         }
@@ -107,8 +133,17 @@ fn probe(harness: &str, folder: &Path) -> Result<()> {
     payload.rewind()?;
     let mut command = Command::new(&binary);
     command.args(["hook", harness, "prompt"]).env_clear().envs(["HOME", "USERPROFILE"].map(|name| (name, home.path())));
-    let output = command.env("PONYTAIL_DEFAULT_MODE", "full").current_dir(&home).stdin(payload).output().with_context(|| format!("cannot run {}", binary.display()))?;
-    ensure!(String::from_utf8_lossy(&output.stdout).contains("additionalContext"), "{} does not answer a hook", binary.display());
+    let output = command
+        .env("PONYTAIL_DEFAULT_MODE", "full")
+        .current_dir(&home)
+        .stdin(payload)
+        .output()
+        .with_context(|| format!("cannot run {}", binary.display()))?;
+    ensure!(
+        String::from_utf8_lossy(&output.stdout).contains("additionalContext"),
+        "{} does not answer a hook",
+        binary.display()
+    );
     Ok(())
 }
 
@@ -123,7 +158,10 @@ impl fmt::Display for Checkup {
         if let Some(answers) = self.answers {
             formatter.write_str(if answers { "; the hook answers" } else { "; the hook does not answer" })?;
         }
-        match self.last_ran.map(|time| (UNIX_EPOCH + Duration::from_secs(time)).elapsed().unwrap_or_default().as_secs() / 60) {
+        match self
+            .last_ran
+            .map(|time| (UNIX_EPOCH + Duration::from_secs(time)).elapsed().unwrap_or_default().as_secs() / 60)
+        {
             Some(minutes @ ..120) => write!(formatter, "; last ran {minutes} min ago")?,
             Some(minutes @ ..2880) => write!(formatter, "; last ran {} hours ago", minutes / 60)?,
             Some(minutes) => write!(formatter, "; last ran {} days ago", minutes / 1440)?,

@@ -115,7 +115,12 @@ pub static ALL: [Harness; 9] = [
             package: FOLDER,
         },
     },
-    Harness { name: "pi", title: "pi", command: "pi", route: Route::Package { add: "pi install PACKAGE", remove: "pi remove PACKAGE", package: FOLDER } },
+    Harness {
+        name: "pi",
+        title: "pi",
+        command: "pi",
+        route: Route::Package { add: "pi install PACKAGE", remove: "pi remove PACKAGE", package: FOLDER },
+    },
     Harness {
         name: "dsh",
         title: "DeepSeek Harness",

@@ -47,13 +47,19 @@ fn entries(manifests: &[(&str, &str)], folder: &Path) -> Result<Vec<Entry>> {
     let runner = env::current_exe().and_then(fs::read).context("cannot read the running program")?;
     let mut entries = vec![Entry { path: BINARY.into(), bytes: runner, kind: Kind::Executable }];
     let mut sandbox = Sandbox::new()?;
-    for skill in sandbox.setup()?.call_skills(&mut sandbox.store)? {
+    for skill in sandbox.setup()?.call_skills(sandbox.fueled())? {
         ensure!(is_plain(&skill.name), "the component may not name a skill {:?}", skill.name);
-        entries.push(Entry { path: format!("skills/{}/SKILL.md", skill.name), bytes: skill.text.into(), kind: Kind::Plain });
+        entries.push(Entry {
+            path: format!("skills/{}/SKILL.md", skill.name),
+            bytes: skill.text.into(),
+            kind: Kind::Plain,
+        });
     }
     let command = serde_json::to_string(&shell_word(&folder.join(BINARY).to_string_lossy(), cfg!(windows)))?;
     for (path, text) in manifests {
-        let text = text.replace("{{version}}", env!("CARGO_PKG_VERSION")).replace("{{binary}}", &command[1..command.len() - 1]);
+        let text = text
+            .replace("{{version}}", env!("CARGO_PKG_VERSION"))
+            .replace("{{binary}}", &command[1..command.len() - 1]);
         entries.push(Entry { path: (*path).into(), bytes: text.into(), kind: Kind::Plain });
     }
     Ok(entries)

@@ -16,7 +16,8 @@ pub fn run(program: &Path, step: &str, folder: &Path, dry_run: bool) -> Result<S
     }
     let arguments = step.split(' ').map(|word| if word == "DIR" { folder.as_os_str() } else { OsStr::new(word) });
     let output = Command::new(program).args(arguments).output().with_context(|| format!("cannot run `{shown}`"))?;
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
     ensure!(output.status.success(), "`{shown}` failed ({}):\n{}", output.status, [stdout, stderr].join("\n").trim());
     Ok(if stdout.is_empty() { stderr } else { stdout })
 }
@@ -24,11 +25,14 @@ pub fn run(program: &Path, step: &str, folder: &Path, dry_run: bool) -> Result<S
 /// As `NAME@MARKETPLACE`, or `NAME` where there is no marketplace.
 pub fn enabled_plugins(program: &Path, plugin: &Plugin) -> Result<Vec<String>> {
     let listing = run(program, plugin.list, Path::new(""), false)?;
-    let listing: Value = serde_json::from_str(&listing).with_context(|| format!("`{} {}` printed no JSON", program.display(), plugin.list))?;
+    let listing: Value = serde_json::from_str(&listing)
+        .with_context(|| format!("`{} {}` printed no JSON", program.display(), plugin.list))?;
     let id = |entry: &Value| {
         let text = |key: &str| entry[key].as_str().filter(|text| !text.is_empty());
         let whole = text("pluginId").or(text("id")).filter(|id| id.contains('@')).map(Into::into);
-        whole.or_else(|| Some([Some(text("name")?), text("marketplace")].into_iter().flatten().collect::<Vec<_>>().join("@")))
+        whole.or_else(|| {
+            Some([Some(text("name")?), text("marketplace")].into_iter().flatten().collect::<Vec<_>>().join("@"))
+        })
     };
     let entries = listing.get("installed").unwrap_or(&listing).as_array().into_iter().flatten();
     Ok(entries.filter(|entry| entry["enabled"] != false && entry["isActive"] != false).filter_map(id).collect())

@@ -15,14 +15,14 @@ wasmtime::component::bindgen!({ path: "wit", additional_derives: [PartialEq] });
 pub use self::ponytail::core::files;
 pub use exports::ponytail::core::{gate, hook, rules, setup};
 
-/// For all of a process's calls: a few seconds of a loop, and ample for the largest payload.
-const FUEL: u64 = 20_000_000_000;
+/// For each call: a few seconds of a loop, and enough for the largest payload.
+const FUEL: u64 = 10_000_000_000;
 const MEMORY: usize = 512 << 20;
 
-pub type Store = wasmtime::Store<StoreLimits>;
+type Store = wasmtime::Store<StoreLimits>;
 
 pub struct Sandbox {
-    pub store: Store,
+    store: Store,
     linked: InstancePre<StoreLimits>,
     instance: Instance,
 }
@@ -56,6 +56,12 @@ impl Sandbox {
     }
 
     interfaces!(gate, hook, rules, setup);
+
+    /// The store, with fuel for one call.
+    pub fn fueled(&mut self) -> &mut Store {
+        self.store.set_fuel(FUEL).expect("the engine counts fuel");
+        &mut self.store
+    }
 
     pub fn imports(&self) -> Vec<String> {
         self.linked.component().component_type().imports(self.linked.engine()).map(|(name, _)| name.into()).collect()

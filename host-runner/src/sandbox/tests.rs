@@ -10,7 +10,12 @@ fn run(home: &Path, event: &str, name: &str) -> Result<String, String> {
     let rogue = wat::parse_str(include_str!("../../../tests/rogue.wat")).unwrap();
     let component = Component::new(&Engine::new(&config()).unwrap(), rogue).unwrap();
     let folder = |name| Some(home.join(name));
-    let roots = Roots { config: folder("config"), state: folder("state"), harness: folder("harness"), project: folder("project").into() };
+    let roots = Roots {
+        config: folder("config"),
+        state: folder("state"),
+        harness: folder("harness"),
+        project: folder("project").into(),
+    };
     let call = Call { harness: "claude".into(), event: event.into(), payload: name.into(), program: None };
     answer(&mut Sandbox::of(&component).unwrap(), &roots, &call).map_err(|error| format!("{error:#}"))
 }

@@ -13,14 +13,22 @@ pub const PROFILE: Profile = Profile {
     keeps: Keeps::Nothing,
     typed,
     compacted,
-    spawn_tool: Some(SpawnTool { names: &["invoke_agent"], type_key: "agent_name", event: "BeforeTool", answer_key: "tool_input", only_way: true }),
+    spawn_tool: Some(SpawnTool {
+        names: &["invoke_agent"],
+        type_key: "agent_name",
+        event: "BeforeTool",
+        answer_key: "tool_input",
+        only_way: true,
+    }),
     has_flags: false,
     offers_status_line: false,
 };
 
 /// A headless run puts other start hooks' text in front of the prompt.
 fn typed(mut prompt: &str) -> Option<Cow<'_, str>> {
-    while let Some((_, rest)) = prompt.strip_prefix("<hook_context>").and_then(|rest| rest.split_once("</hook_context>")) {
+    while let Some((_, rest)) =
+        prompt.strip_prefix("<hook_context>").and_then(|rest| rest.split_once("</hook_context>"))
+    {
         prompt = rest.trim_start();
     }
     Some(prompt.into())
