@@ -14,13 +14,23 @@ if (part === "npm") {
   execSync("npm run --silent prepare", { stdio: "inherit" });
   for (const path of [...main.files, "README.md"]) cpSync(path, join(stage, path), { recursive: true });
   // These are added here because `npm ci` refuses a dependency that the registry does not have yet.
-  manifest = { ...main, optionalDependencies: Object.fromEntries(PLATFORMS.map((name) => [`${main.name}-${name}`, main.version])) };
+  manifest = {
+    ...main,
+    optionalDependencies: Object.fromEntries(PLATFORMS.map((name) => [`${main.name}-${name}`, main.version])),
+  };
 } else {
   const { platform, arch } = process;
   const binary = platform === "win32" ? "ponytail.exe" : "ponytail";
   cpSync(join("target/release", binary), join(stage, "bin", binary));
   const description = `The native runner of ${main.name} for ${platform} on ${arch}`;
-  manifest = { name: `${main.name}-${platform}-${arch}`, version: main.version, description, license: main.license, os: [platform], cpu: [arch] };
+  manifest = {
+    name: `${main.name}-${platform}-${arch}`,
+    version: main.version,
+    description,
+    license: main.license,
+    os: [platform],
+    cpu: [arch],
+  };
 }
 cpSync("LICENSE", join(stage, "LICENSE"));
 writeFileSync(join(stage, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);

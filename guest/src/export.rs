@@ -18,7 +18,7 @@ enum Form {
     Skills,
 }
 
-const TARGETS: [(&str, &str, Form); 7] = [
+const TARGETS: [(&str, &str, Form); 9] = [
     ("agents", "AGENTS.md", Form::Block),
     ("cline", ".clinerules/ponytail.md", Form::Own("")),
     ("copilot", ".github/copilot-instructions.md", Form::Block),
@@ -27,6 +27,8 @@ const TARGETS: [(&str, &str, Form); 7] = [
         ".cursor/rules/ponytail.mdc",
         Form::Own("---\ndescription: Write the least code that fully does the job\nalwaysApply: true\n---\n"),
     ),
+    ("devin", ".devin/skills", Form::Skills),
+    ("grok", ".grok/skills", Form::Skills),
     ("kiro", ".kiro/steering/ponytail.md", Form::Own("---\ninclusion: always\n---\n")),
     ("skills", ".agents/skills", Form::Skills),
     ("windsurf", ".windsurf/rules/ponytail.md", Form::Own("---\ntrigger: always_on\n---\n")),

@@ -37,7 +37,7 @@ pub enum Command {
     },
     /// Write the rules into a project, for harnesses that only read files
     Export {
-        /// agents, cline, copilot, cursor, kiro, windsurf, skills or plugin
+        /// agents, cline, copilot, cursor, devin, grok, kiro, windsurf, skills or plugin
         target: String,
         /// The project's folder, or the plugin's
         #[arg(default_value = ".")]

@@ -30,7 +30,9 @@ def run(command, home, stdin):
     with stdin.open() as file:
         redirect = [(os.POSIX_SPAWN_DUP2, file.fileno(), 0), (os.POSIX_SPAWN_DUP2, writer, 1)]
         start = time.perf_counter()
-        _, status = os.waitpid(os.posix_spawn(command[0], command, {"HOME": str(root / home)}, file_actions=redirect), 0)
+        _, status = os.waitpid(
+            os.posix_spawn(command[0], command, {"HOME": str(root / home)}, file_actions=redirect), 0
+        )
         elapsed = time.perf_counter() - start
     os.close(writer)
     with open(reader) as output:
@@ -86,8 +88,13 @@ for label, unit in ("words", "fix the login bug. "), ("runs of 200,000 spaces", 
         elapsed = statistics.median(prompt(ours_prompt, "ours", text) for _ in range(7))
         print(f"{f'{megabytes} MB of {label}':34}{elapsed:7.1f}")
 
-for name, command, fields in ("session-start", ours_start, {"source": "startup"}), ("prompt", ours_prompt, {"prompt": "hi"}):
+for name, command, fields in (
+    ("session-start", ours_start, {"source": "startup"}),
+    ("prompt", ours_prompt, {"prompt": "hi"}),
+):
     with payload("memory", **fields).open() as file:
-        result = subprocess.run([TIME, "-f%M", *command], stdin=file, env={"HOME": str(root / "ours")}, capture_output=True, check=True)
+        result = subprocess.run(
+            [TIME, "-f%M", *command], stdin=file, env={"HOME": str(root / "ours")}, capture_output=True, check=True
+        )
     print(f"peak memory, {name}: {int(result.stderr) * 1024 / 1e6:.1f} MB")
 print(f"runner: {os.path.getsize(RUNNER):,} bytes; ponytail.wasm: {os.path.getsize('ponytail.wasm'):,} bytes")

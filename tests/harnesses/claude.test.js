@@ -24,11 +24,18 @@ test("Claude Code's terminal shows the confirmation and the badge", async (t) =>
 test("Claude Code warns through doctor when the original is installed too", async (t) => {
   const { home, run } = await claude(t);
   home.write("other/.claude-plugin/plugin.json", { name: "ponytail" });
-  home.write("other/.claude-plugin/marketplace.json", { name: "ponytail", owner: { name: "test" }, plugins: [{ name: "ponytail", source: "./" }] });
+  home.write("other/.claude-plugin/marketplace.json", {
+    name: "ponytail",
+    owner: { name: "test" },
+    plugins: [{ name: "ponytail", source: "./" }],
+  });
   await run("plugin", "marketplace", "add", home.at("other"));
   await run("plugin", "install", "ponytail@ponytail");
   await home.run(RUNNER, ["install", "claude"]);
   const { status, stdout } = home.ponytail(["doctor"]);
   assert.equal(status, 1);
-  assert.match(stdout, /ponytail@ponytail is installed too, so the rules arrive twice\n +Fix: Uninstall ponytail@ponytail/);
+  assert.match(
+    stdout,
+    /ponytail@ponytail is installed too, so the rules arrive twice\n +Fix: Uninstall ponytail@ponytail/,
+  );
 });

@@ -1,72 +1,28 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { Lines } from "../rig/lines.js";
-import { assertRules, CHILD } from "../rig/model.js";
-import { tarball, useRegistry } from "../rig/npm-registry.js";
-import { gateScenario, INJECTED, rulesScenario, world } from "../rig/plugin-scenario.js";
-import { ROOT } from "../rig/tools.js";
-
-const EVERYTHING = [...INJECTED, "THIRD-PARTY-CONTEXT", "ONE-TIME-MESSAGE"];
-const off = (id) => ({ id, disabled: true });
-const row = (id) => ({ id, name: join(ROOT, `tests/rig/dsh-${id}.js`) });
-
-async function dsh(t, tool = "dsh") {
-  const { home, model } = await world(t, [tool, "pnpm", "node"], { DSH_TELEMETRY_DISABLED: "1", DEEPSEEK_API_KEY: "dummy" });
-  Object.assign(home.env, { DEEPSEEK_BASE_URL: model.url, DSH_HOME: home.at("dsh") });
-  await useRegistry(t, home);
-  const plugin = (...args) => home.run("dsh", ["plugin", "--profile", "headless", ...args]);
-  await plugin("add", tarball());
-
-  const saved = new Set();
-  let driver;
-  async function step(id, fields) {
-    if (!driver) {
-      const quiet = ["session-title-llm", "session-log-deepseek", "plugin-package-inventory-deepseek", "headless-runner", "headless-startup"].map(off);
-      const patch = [...quiet, { id: "compaction-basic", config: { retainTokens: 1 } }, ...harness.patch, { insert: [row("intruder"), row("driver")] }];
-      driver = new Lines(home, "dsh", ["--profile", "headless", "--patch", home.write("patch.yml", patch)]);
-    }
-    const { error, text } = await driver.send({ id, resume: saved.has(id), ...fields })(() => true);
-    assert.equal(error, undefined);
-    saved.add(id);
-    return text;
-  }
-  let count = 0;
-  const harness = {
-    home,
-    model,
-    plugin,
-    patch: [],
-    open: () => `session-${count++}`,
-    // A summary must be shorter than what it replaces.
-    say: (id, say) => step(id, { say: say === "go on" ? say + ", please".repeat(500) : say }),
-    command: (id, name, args) => step(id, { command: `/${name} ${args}`.trim() }),
-    review: (id) => step(id, { say: "/ponytail-review a.txt" }),
-    compact: (id) => step(id, { command: "/compact" }),
-    fork: (fork) => step("fork", { fork }).then(() => "fork"),
-    stderr: () => driver.child.printed.stderr,
-    async restart(patch = harness.patch) {
-      await driver?.stop();
-      [driver, harness.patch] = [undefined, patch];
-    },
-    /** How often each injection is in each request that a tool-using turn causes. */
-    async counts(id) {
-      const requests = await model.during(() => harness.say(id, model.on(`READ-${model.requests.length}`, harness.read)));
-      return requests.map((request) => EVERYTHING.map(request.count).join(""));
-    },
-    async childCounts(id) {
-      const requests = await model.during(() => harness.say(id, model.on("SPAWN-ONE", harness.spawn)));
-      return EVERYTHING.map(requests.find(({ headers }) => headers["x-deepseek-harness-session-id"] !== id).count).join("");
-    },
-    read: { call: ["read", { file_path: home.at("project/a.txt") }] },
-    spawn: { call: ["subagent", { description: "child", prompt: CHILD }] },
-  };
-  return harness;
-}
+import { dsh, EVERYTHING, off } from "../rig/dsh.js";
+import { assertRules } from "../rig/model.js";
+import { gateScenario, rulesScenario } from "../rig/plugin-scenario.js";
 
 test("DeepSeek Harness", async (t) => {
   const harness = await dsh(t);
-  await rulesScenario(t, { ...harness, appendsSystemPrompt: true });
+  await harness.restart([
+    { id: "agent-default-model", config: { provider: "deepseek-official", model: "deepseek-v4-pro" } },
+  ]);
+  await rulesScenario(t, harness);
+
+  await t.test(
+    "the default model is sent the whole system prompt again, and the new one has the new level",
+    async () => {
+      await harness.restart([]);
+      await harness.say("flash", "hello");
+      for (const level of ["ultra", "off"]) {
+        await harness.command("flash", "ponytail", level);
+        const { messages } = await harness.model.turn(() => harness.say("flash", "go on"));
+        assertRules({ text: JSON.stringify(messages.findLast(({ role }) => role === "system")) }, level);
+      }
+    },
+  );
 
   await t.test("removing the plugin leaves the sessions resumable", async () => {
     await harness.restart();
@@ -89,7 +45,10 @@ test("DeepSeek Harness with the gate", async (t) => {
     assert.match(await command(session, "ponytail", "status"), /level: full\nContext gate: open, holding nothing/);
     const failing = open();
     await harness.say(failing, model.on("FAIL-ONCE", { error: "no" }));
-    assert.match(await command(failing, "ponytail", "status"), /gate: shut, holding .*agent-instructions \(\d+ bytes\).*intruder \(\d+ bytes\)/);
+    assert.match(
+      await command(failing, "ponytail", "status"),
+      /gate: shut, holding .*agent-instructions \(\d+ bytes\).*intruder \(\d+ bytes\)/,
+    );
   });
 
   await t.test("a failed compaction does not shut it", async () => {
@@ -103,7 +62,9 @@ test("DeepSeek Harness with the gate", async (t) => {
     assert.deepEqual(await counts(session), ["1111", "1111"]);
   });
 
-  await t.test("subagents are not gated by default", async () => assert.equal(await harness.childCounts(open()), "1111"));
+  await t.test("subagents are not gated by default", async () =>
+    assert.equal(await harness.childCounts(open()), "1111"),
+  );
 
   await t.test("the gate alone, in the original's row, gates subagents when asked", async () => {
     const config = { promoteOn: "either", includeSubagents: true, allowKinds: ["skill-invocation"] };
@@ -118,9 +79,16 @@ test("DeepSeek Harness with the gate", async (t) => {
       harness.home.write(".config/ponytail/config.json", config);
       return model.turn(() => harness.say(open(), "hello"));
     };
-    const [disabled, absent, enabled] = [await first({ gate: { enabled: false } }), await first({}), await first({ gate: {} })];
+    const [disabled, absent, enabled] = [
+      await first({ gate: { enabled: false } }),
+      await first({}),
+      await first({ gate: {} }),
+    ];
     assert.equal(disabled.text, absent.text);
-    assert.deepEqual([disabled, enabled].map((request) => EVERYTHING.map(request.count).join("")), ["1111", "0000"]);
+    assert.deepEqual(
+      [disabled, enabled].map((request) => EVERYTHING.map(request.count).join("")),
+      ["1111", "0000"],
+    );
   });
 
   await t.test("a bad config fails at mount", async () => {
@@ -131,7 +99,7 @@ test("DeepSeek Harness with the gate", async (t) => {
 });
 
 test("DeepSeek Harness 0.1.5", async (t) => {
-  const harness = await dsh(t, "dsh-old");
+  const harness = await dsh(t, { tool: "dsh-old" });
   await harness.restart([{ id: "ponytail", config: { gate: {} } }]);
   assert.deepEqual(await harness.counts(harness.open()), ["0000", "1111"]);
   for (const request of harness.model.requests) assertRules(request, "full");

@@ -6,9 +6,12 @@ import { gateScenario, rulesScenario, world } from "../rig/plugin-scenario.js";
 
 const CONFIG = ".config/opencode";
 
-async function served(t, tool, install, config) {
+async function served(t, tool, config, install) {
   const switches = ["MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "CLAUDE_CODE", "FREE_MODELS"];
-  const env = { OPENCODE_PASSWORD: "dummy", ...Object.fromEntries(switches.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])) };
+  const env = {
+    OPENCODE_PASSWORD: "dummy",
+    ...Object.fromEntries(switches.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
+  };
   const { home, model } = await world(t, [tool, "node"], env);
   await useRegistry(t, home);
   // Without these two it downloads its plugin SDK.
@@ -17,14 +20,17 @@ async function served(t, tool, install, config) {
   const models = { mock: { limit: { context: 128_000, output: 4096 } } };
   const mock = { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${model.url}/v1`, apiKey: "dummy" }, models };
   home.write(`${CONFIG}/opencode.json`, { model: "mock/mock", provider: { mock }, ...config });
-  await home.run("opencode", install(home));
+  await install(home);
 
   let server;
   let url;
   async function restart() {
     if (server) await home.stop(server);
     server = home.start("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"]);
-    [url] = await until(() => server.printed.stdout.match(/http:\/\/127\.0\.0\.1:\d+/), () => server.printed.stderr);
+    [url] = await until(
+      () => server.printed.stdout.match(/http:\/\/127\.0\.0\.1:\d+/),
+      () => server.printed.stderr,
+    );
   }
   async function post(path, body = {}) {
     const headers = { "content-type": "application/json", authorization: `Basic ${btoa("opencode:dummy")}` };
@@ -39,7 +45,9 @@ async function served(t, tool, install, config) {
 
 async function version1(t, source) {
   const config = { enabled_providers: ["mock"], share: "disabled", snapshot: false, lsp: false, formatter: false };
-  const { post, ...it } = await served(t, "opencode1", (home) => ["plugin", "--global", source(home)], config);
+  const { post, ...it } = await served(t, "opencode1", config, (home) =>
+    home.run("opencode", ["plugin", "--global", source(home)]),
+  );
   const command = (id, command, args) => post(`/session/${id}/command`, { command, arguments: args });
   return {
     ...it,
@@ -58,9 +66,15 @@ async function version1(t, source) {
 async function version2(t, source) {
   // These three would poll ports on this machine.
   const config = { plugins: ["ollama", "lmstudio", "vllm"].map((name) => `-opencode.provider.${name}`) };
-  const { post, ...it } = await served(t, "opencode2", (home) => ["plugin", "add", source(home)], config);
+  const { post, ...it } = await served(t, "opencode2", config, (home) => {
+    if (source !== unpack) return home.run("opencode", ["plugin", "add", source(home)]);
+    // That command takes no folder.
+    const file = `${CONFIG}/opencode.json`;
+    home.write(file, { ...JSON.parse(home.read(file)), plugins: [...config.plugins, unpack(home)] });
+  });
   // A summary must repeat the headings of its template.
-  it.model.otherwise = ({ news }) => (news.includes("You MUST summarize") ? { text: news.match(/^#+ .*/gm).join("\n- none\n") } : {});
+  it.model.otherwise = ({ news }) =>
+    news.includes("You MUST summarize") ? { text: news.match(/^#+ .*/gm).join("\n- none\n") } : {};
   const act = async (id, verb, body) => {
     await post(`/api/session/${id}/${verb}`, body);
     await post(`/api/experimental/session/${id}/wait`);

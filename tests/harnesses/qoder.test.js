@@ -8,11 +8,17 @@ test("Qoder validates, installs and removes the plugin", async (t) => {
   const home = new Home(t, { tools: ["qoder", "node"], env: { NO_BROWSER: "1" } });
   const listed = async () => JSON.parse((await home.run("qodercli", ["plugins", "list", "--json"])).stdout);
   for (const _ of [1, 2]) await home.run(RUNNER, ["install", "qoder"]);
-  const { stdout } = await home.run("qodercli", ["plugins", "validate", home.at(".local/share/ponytail/plugins/qoder")]);
+  const { stdout } = await home.run("qodercli", [
+    "plugins",
+    "validate",
+    home.at(".local/share/ponytail/plugins/qoder"),
+  ]);
   assert.doesNotMatch(stdout, /warning|error/i);
 
   const [{ installPath }] = await listed();
-  const answer = await home.run(`${installPath}/bin/ponytail`, ["hook", "qoder", "session-start"], { input: '{"session_id":"a"}' });
+  const answer = await home.run(`${installPath}/bin/ponytail`, ["hook", "qoder", "session-start"], {
+    input: '{"session_id":"a"}',
+  });
   assert.match(answer.stdout, /PONYTAIL MODE ACTIVE/);
   assert.match((await home.run(RUNNER, ["doctor"])).stdout, /qoder +installed; the hook answers/);
 

@@ -16,7 +16,11 @@ function open(harness, event, payload, output) {
   assert.deepEqual(others, {});
   assert.equal(harness === "copilot" ? (hookSpecificOutput ?? systemMessage) : additionalContext, undefined);
   if (harness === "copilot") return { text: additionalContext };
-  const names = { "session-start": "SessionStart", prompt: "UserPromptSubmit", "subagent-start": payload.tool_name ? "PreToolUse" : "SubagentStart" };
+  const names = {
+    "session-start": "SessionStart",
+    prompt: "UserPromptSubmit",
+    "subagent-start": payload.tool_name ? "PreToolUse" : "SubagentStart",
+  };
   const { hookEventName, tool_input, updatedInput, additionalContext: text } = hookSpecificOutput;
   assert.equal(hookEventName, payload.hook_event_name ?? (harness === "gemini" ? "BeforeAgent" : names[event]));
   const input = harness === "gemini" ? tool_input : updatedInput;
@@ -30,7 +34,12 @@ async function replay(t, host, { harness, env, files = {}, steps, after = {} }) 
   for (const [at, step] of steps.entries()) {
     const { event, session = "s", recorded, send, raw, rules, context = [], without = [], user } = step;
     const id = { [harness === "copilot" ? "sessionId" : "session_id"]: session };
-    const payload = { ...(recorded && load("payloads", harness, `${recorded}.json`)), ...id, cwd: home.project, ...send };
+    const payload = {
+      ...(recorded && load("payloads", harness, `${recorded}.json`)),
+      ...id,
+      cwd: home.project,
+      ...send,
+    };
     const output = await host(home, harness, event, raw ?? JSON.stringify(payload));
     const where = `step ${at + 1}: ${output}`;
     assert.equal(output !== "", Boolean(rules || user || context.length), where);

@@ -10,8 +10,27 @@ import { RUNNER } from "../rig/tools.js";
 const SEQUENCES = Number(process.env.SEQUENCES ?? 200);
 const ONE_IN = 25;
 
-const PROMPTS = ["hello", "/ponytail", "stop ponytail", "$ponytail ultra", "@ponytail lite 修复", "/ponytail full", "/ponytail review", "/ponytail-review", "/ponytail ulrta", "/ponytail default lite", "/ponytail default off", "/ponytail lite \ud83d"];
-const CONFIGS = ['{"defaultMode": "ultra"}', '\ufeff// a\r\n{"marker": false,}', '{"subagentMatcher": "plan"}', "{broken", ""];
+const PROMPTS = [
+  "hello",
+  "/ponytail",
+  "stop ponytail",
+  "$ponytail ultra",
+  "@ponytail lite 修复",
+  "/ponytail full",
+  "/ponytail review",
+  "/ponytail-review",
+  "/ponytail ulrta",
+  "/ponytail default lite",
+  "/ponytail default off",
+  "/ponytail lite \ud83d",
+];
+const CONFIGS = [
+  '{"defaultMode": "ultra"}',
+  '\ufeff// a\r\n{"marker": false,}',
+  '{"subagentMatcher": "plan"}',
+  "{broken",
+  "",
+];
 const FILES = {
   ".config/ponytail/config.json": CONFIGS,
   "project/.ponytail/config.json": CONFIGS,
@@ -29,7 +48,14 @@ function sequence(seed) {
     () => ["prompt", { prompt: choose(PROMPTS) }],
     () => ["prompt", { prompt: choose(PROMPTS) }],
     () => ["compact", { trigger: choose(["manual", "auto"]) }],
-    () => ["subagent-start", choose([{ agent_type: "Plan" }, { agent_type: "other" }, { tool_name: choose(["Task", "invoke_agent"]), tool_input: { prompt: "a" } }])],
+    () => [
+      "subagent-start",
+      choose([
+        { agent_type: "Plan" },
+        { agent_type: "other" },
+        { tool_name: choose(["Task", "invoke_agent"]), tool_input: { prompt: "a" } },
+      ]),
+    ],
   ];
   const steps = Array.from({ length: choose([2, 3, 4, 5, 8]) }, () => {
     const [event, fields] = choose(events)();
@@ -45,12 +71,22 @@ async function outcome(host, { harness, steps, files, env }) {
   for (const [path, content] of files) home.write(path, content);
   const answers = [];
   for (const [event, payload] of steps) answers.push(await host(home, harness, event, payload));
-  const left = readdirSync(home.path, { recursive: true }).filter((path) => statSync(home.at(path)).isFile() && !path.endsWith("/lock"));
+  const left = readdirSync(home.path, { recursive: true }).filter(
+    (path) => statSync(home.at(path)).isFile() && !path.endsWith("/lock"),
+  );
   const result = { answers, files: left.sort().map((path) => [path, home.read(path)]) };
   await home.remove();
   // Messages name files and the program as each host knows them.
-  const names = { [home.at(".config/ponytail")]: "/config", [home.at("project/.ponytail")]: "/project", [home.at(".claude")]: "/harness", [RUNNER]: "ponytail" };
-  const text = Object.entries(names).reduce((text, [path, name]) => text.replaceAll(path, name), JSON.stringify(result));
+  const names = {
+    [home.at(".config/ponytail")]: "/config",
+    [home.at("project/.ponytail")]: "/project",
+    [home.at(".claude")]: "/harness",
+    [RUNNER]: "ponytail",
+  };
+  const text = Object.entries(names).reduce(
+    (text, [path, name]) => text.replaceAll(path, name),
+    JSON.stringify(result),
+  );
   // This is a hash of such messages.
   return JSON.parse(text.replace(/(warned\\":)[1-9]\d*/g, "$11"));
 }
@@ -60,6 +96,7 @@ test(`${SEQUENCES} sequences agree in the runner, JS and Python, and one in ${ON
   for (let seed = 0; seed < SEQUENCES; seed++) {
     const [names, events] = [Object.keys(hosts).slice(0, seed % ONE_IN ? 3 : 4), sequence(seed)];
     const outcomes = await Promise.all(names.map((name) => outcome(hosts[name], events)));
-    for (const [at, name] of names.entries()) assert.deepEqual({ seed, name, ...outcomes[at] }, { seed, name, ...outcomes[0] });
+    for (const [at, name] of names.entries())
+      assert.deepEqual({ seed, name, ...outcomes[at] }, { seed, name, ...outcomes[0] });
   }
 });

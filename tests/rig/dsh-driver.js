@@ -13,12 +13,27 @@ export function apply(ctx) {
     const { provider, model } = ctx.agentDefaultModel.currentSelection();
     const [agentOptions, meta] = [{ provider, model }, { cwd: process.cwd() }];
     const seed = fork && handles.get(fork).agent.session.snapshotEvents();
-    const inherited = fork && { seed, inheritedEventCount: seed.length, meta: { ...meta, parentSession: fork, isSeeded: true } };
+    const inherited = fork && {
+      seed,
+      inheritedEventCount: seed.length,
+      meta: { ...meta, parentSession: fork, isSeeded: true },
+    };
     if (!handles.has(id)) {
-      handles.set(id, await (resume ? ctx.agents.resume({ resumeSessionId: id, agentOptions }) : ctx.agents.create({ sessionId: id, meta, agentOptions, ...inherited })));
+      handles.set(
+        id,
+        await (resume
+          ? ctx.agents.resume({ resumeSessionId: id, agentOptions })
+          : ctx.agents.create({ sessionId: id, meta, agentOptions, ...inherited })),
+      );
     }
     const { agent } = handles.get(id);
-    if (say) agent.followup({ id: randomUUID(), role: "user", content: [{ type: "text", text: say }], source: { kind: "user" } });
+    if (say)
+      agent.followup({
+        id: randomUUID(),
+        role: "user",
+        content: [{ type: "text", text: say }],
+        source: { kind: "user" },
+      });
     const answer = command && (await ctx.commands.execute(agent, command, [], new AbortController().signal));
     do await agent.whenIdle();
     while (await ctx.get("subagents")?.waitForChildren?.(agent));

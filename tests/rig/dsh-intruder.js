@@ -13,7 +13,12 @@ export function apply(ctx) {
     const decision = await next();
     if (greeted.has(agent)) return decision;
     greeted.add(agent);
-    const message = { id: randomUUID(), role: "user", content: [{ type: "text", text: "ONE-TIME-MESSAGE" }], source: { kind: "intruder" } };
+    const message = {
+      id: randomUUID(),
+      role: "user",
+      content: [{ type: "text", text: "ONE-TIME-MESSAGE" }],
+      source: { kind: "intruder" },
+    };
     return { ...decision, messages: [...decision.messages, message] };
   };
   // Only once the agent exists, which is after the gate has first made itself outermost.

@@ -44,7 +44,13 @@ export class Home {
   }
 
   runSync(program, args, { env, ...options } = {}) {
-    const settings = { cwd: this.project, env: { ...this.env, ...env }, encoding: "utf8", timeout: 120_000, maxBuffer: 1 << 27 };
+    const settings = {
+      cwd: this.project,
+      env: { ...this.env, ...env },
+      encoding: "utf8",
+      timeout: 120_000,
+      maxBuffer: 1 << 27,
+    };
     return spawnSync(program, args, { ...settings, ...options });
   }
 
@@ -60,7 +66,12 @@ export class Home {
 
   /** In its own process group, so that `stop` also ends whatever it has started. */
   start(program, args, { env, ...options } = {}) {
-    const child = spawn(program, args, { cwd: this.project, env: { ...this.env, PWD: this.project, ...env }, detached: true, ...options });
+    const child = spawn(program, args, {
+      cwd: this.project,
+      env: { ...this.env, PWD: this.project, ...env },
+      detached: true,
+      ...options,
+    });
     child.printed = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"]) {
       child[name]?.setEncoding("utf8").on("data", (text) => {

@@ -13,7 +13,10 @@ const AWKWARD = "data $HOME o'clock 数据";
 
 async function world(t, name, env) {
   const model = await Model.start(t);
-  const home = new Home(t, { tools: [name, "node"], env: { SHELL: "/bin/bash", TERM: "xterm-256color", ...env(model.url) } });
+  const home = new Home(t, {
+    tools: [name, "node"],
+    env: { SHELL: "/bin/bash", TERM: "xterm-256color", ...env(model.url) },
+  });
   home.env.XDG_DATA_HOME = home.at(AWKWARD);
   await home.run("git", ["init", "-q"]);
   const ownHook = { type: "command", command: `touch ${home.at("own-hook-ran")}` };
@@ -37,7 +40,10 @@ export async function claude(t) {
     projects: { [it.home.project]: { hasTrustDialogAccepted: true } },
   });
   const settings = ".claude/settings.json";
-  it.home.write(settings, { permissions: { defaultMode: "default" }, hooks: { UserPromptSubmit: [{ hooks: [it.ownHook] }] } });
+  it.home.write(settings, {
+    permissions: { defaultMode: "default" },
+    hooks: { UserPromptSubmit: [{ hooks: [it.ownHook] }] },
+  });
   const say = async (session, text) => {
     const flag = session.id ? "--resume" : "--session-id";
     session.id ??= randomUUID();
@@ -47,7 +53,12 @@ export async function claude(t) {
     ...it,
     settings,
     say,
-    spawn: { call: ["Agent", { description: "child", prompt: CHILD, subagent_type: "general-purpose", run_in_background: false }] },
+    spawn: {
+      call: [
+        "Agent",
+        { description: "child", prompt: CHILD, subagent_type: "general-purpose", run_in_background: false },
+      ],
+    },
     compactAndSay: async (session, text) => {
       await say(session, "/compact");
       await say(session, text);
@@ -60,7 +71,9 @@ export async function codex(t) {
   const { home, model } = it;
   const settings = ".codex/config.toml";
   home.write(".codex/hooks.json", { hooks: { UserPromptSubmit: [{ hooks: [it.ownHook] }] } });
-  home.write(settings, `model = "mock"
+  home.write(
+    settings,
+    `model = "mock"
 model_provider = "mock"
 model_context_window = 200000
 check_for_update_on_startup = false
@@ -70,7 +83,8 @@ otel.metrics_exporter = "none"
 features = { apps = false, remote_plugin = false, daemon_auto_start = false, daemon_updates = false }
 model_providers.mock = { name = "mock", base_url = "${model.url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
 projects."${home.project}".trust_level = "trusted"
-`);
+`,
+  );
   const say = async (session, text) => {
     const { stdout } = await it.run("exec", "--json", ...(session.id ? ["resume", session.id] : []), text);
     session.id ??= JSON.parse(stdout.split("\n")[0]).thread_id;
@@ -82,9 +96,18 @@ projects."${home.project}".trust_level = "trusted"
     spawn(request) {
       // The subagent runs in the background and would die with the parent, so the parent's reply waits for it.
       const seen = model.requests.length;
-      model.on("agent_id", async () => until(() => model.requests.slice(seen).some(({ news }) => news.includes(CHILD))).then(() => ({})));
+      model.on("agent_id", async () =>
+        until(() => model.requests.slice(seen).some(({ news }) => news.includes(CHILD))).then(() => ({})),
+      );
       const named = request.tools.find(({ name }) => name === "spawn_agent").parameters.properties.task_name;
-      return { call: ["spawn_agent", named ? { task_name: `child${seen}`, message: CHILD, fork_turns: "none" } : { message: CHILD, fork_context: false }] };
+      return {
+        call: [
+          "spawn_agent",
+          named
+            ? { task_name: `child${seen}`, message: CHILD, fork_turns: "none" }
+            : { message: CHILD, fork_context: false },
+        ],
+      };
     },
     compactAndSay: async (session, text) => {
       await say(session, model.on("FILL-THE-WINDOW", { tokens: 195_000 }));
@@ -100,7 +123,10 @@ projects."${home.project}".trust_level = "trusted"
       for (const hook of data[0].hooks.filter(({ trustStatus }) => trustStatus !== "trusted")) {
         const [definition, files] = hook.currentHash.split("/");
         const content = files ? `trusted_content_hash = "${files}"\n` : "";
-        appendFileSync(home.at(settings), `\n[hooks.state.${JSON.stringify(hook.key)}]\ntrusted_hash = "${definition}"\n${content}`);
+        appendFileSync(
+          home.at(settings),
+          `\n[hooks.state.${JSON.stringify(hook.key)}]\ntrusted_hash = "${definition}"\n${content}`,
+        );
       }
     },
   };
@@ -128,13 +154,22 @@ export async function copilot(t) {
       session.id ??= randomUUID();
       await it.run("-s", `--session-id=${session.id}`, "-p", text);
     },
-    spawn: { call: ["task", { name: "child", description: "child", prompt: CHILD, agent_type: "general-purpose", mode: "sync" }] },
+    spawn: {
+      call: [
+        "task",
+        { name: "child", description: "child", prompt: CHILD, agent_type: "general-purpose", mode: "sync" },
+      ],
+    },
     terminal: () => Terminal.open(it.home, ["copilot"], /\/ commands/),
   };
 }
 
 export async function gemini(t) {
-  const it = await world(t, "gemini", (url) => ({ GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_NO_RELAUNCH: "true" }));
+  const it = await world(t, "gemini", (url) => ({
+    GEMINI_API_KEY: "dummy",
+    GOOGLE_GEMINI_BASE_URL: url,
+    GEMINI_CLI_NO_RELAUNCH: "true",
+  }));
   const settings = ".gemini/settings.json";
   it.home.write(".gemini/trustedFolders.json", { [it.home.project]: "TRUST_FOLDER" });
   it.home.write(settings, {
@@ -145,12 +180,21 @@ export async function gemini(t) {
     hooks: { BeforeAgent: [{ hooks: [it.ownHook] }] },
   });
   // A subagent ends only by calling this tool.
-  it.model.otherwise = ({ tools }) => (tools.some(({ name }) => name === "complete_task") ? { call: ["complete_task", { result: { response: "done" } }] } : {});
+  it.model.otherwise = ({ tools }) =>
+    tools.some(({ name }) => name === "complete_task")
+      ? { call: ["complete_task", { result: { response: "done" } }] }
+      : {};
   return {
     ...it,
     settings,
     say: async (session, text) => {
-      const { stdout } = await it.run(...(session.id ? ["--resume", session.id] : []), "--output-format", "json", "-p", text);
+      const { stdout } = await it.run(
+        ...(session.id ? ["--resume", session.id] : []),
+        "--output-format",
+        "json",
+        "-p",
+        text,
+      );
       session.id ??= JSON.parse(stdout).session_id;
     },
     spawn: { call: ["invoke_agent", { agent_name: "generalist", prompt: CHILD }] },

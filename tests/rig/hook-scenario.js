@@ -1,10 +1,11 @@
 // The life of ponytail in a harness with command hooks, from install to uninstall, as the model sees it.
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
-import { CHILD, assertRules } from "./model.js";
+import { assertRules, CHILD } from "./model.js";
 import { RUNNER } from "./tools.js";
 
-const settingLines = (text) => (text.startsWith("{") ? Object.entries(JSON.parse(text)).map((entry) => JSON.stringify(entry)) : text.split("\n"));
+const settingLines = (text) =>
+  text.startsWith("{") ? Object.entries(JSON.parse(text)).map((entry) => JSON.stringify(entry)) : text.split("\n");
 
 export async function hookScenario(t, harness) {
   const { name, home, model } = harness;
@@ -44,7 +45,8 @@ export async function hookScenario(t, harness) {
   await t.test("a second session starts at the default", async () => assertRules(await say(second, "hello"), "full"));
 
   await t.test("after that and a resume, the first session and its subagent are at ultra", () =>
-    assertWithSubagent((text) => harness.say(first, text), "ultra"));
+    assertWithSubagent((text) => harness.say(first, text), "ultra"),
+  );
 
   // Copilot and Gemini compact only in their terminals, and are tested there.
   if (harness.compactAndSay) {
@@ -59,7 +61,9 @@ export async function hookScenario(t, harness) {
     assertRules(await model.turn(() => (harness.compactAndSay ?? harness.say)(first, "go on")), "off");
   });
 
-  await t.test("switching on from off sends the rules", async () => assertRules(await say(first, "@ponytail lite"), "lite"));
+  await t.test("switching on from off sends the rules", async () =>
+    assertRules(await say(first, "@ponytail lite"), "lite"),
+  );
 
   await t.test("doctor finds it working", async () => {
     const { harnesses, problems } = JSON.parse((await home.run(RUNNER, ["doctor", "--json"])).stdout);
@@ -75,6 +79,9 @@ export async function hookScenario(t, harness) {
     assert.doesNotMatch(JSON.stringify(request.body), /ponytail-audit/);
     assert.ok(existsSync(home.at("own-hook-ran")));
     const after = settingLines(home.read(harness.settings));
-    assert.deepEqual(settingsBefore.filter((line) => !after.includes(line)), []);
+    assert.deepEqual(
+      settingsBefore.filter((line) => !after.includes(line)),
+      [],
+    );
   });
 }

@@ -16,10 +16,18 @@ export function hookHome(t, env) {
 /** The arguments that give `wasmtime run` what the other hosts find for themselves. */
 export function wasmtimeRun(home, harness, component = WASM) {
   const own = { claude: ".claude", qoder: ".qoder" }[harness] ?? "plugin-data";
-  const folders = { config: ".config/ponytail", state: ".local/state/ponytail", project: "project/.ponytail", harness: own };
+  const folders = {
+    config: ".config/ponytail",
+    state: ".local/state/ponytail",
+    project: "project/.ponytail",
+    harness: own,
+  };
   for (const path of Object.values(folders)) mkdirSync(home.at(path), { recursive: true });
   // Otherwise each home compiles the component again.
-  const cache = home.write("../wasmtime.toml", `[cache]\ndirectory = ${JSON.stringify(join(tool("wasmtime"), "cache"))}\n`);
+  const cache = home.write(
+    "../wasmtime.toml",
+    `[cache]\ndirectory = ${JSON.stringify(join(tool("wasmtime"), "cache"))}\n`,
+  );
   return [
     "run",
     `-Ccache-config=${cache}`,

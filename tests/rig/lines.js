@@ -8,13 +8,20 @@ export class Lines {
   }
 
   get received() {
-    return this.child.printed.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+    return this.child.printed.stdout
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
   }
 
   /** Sends a value, and returns a function that waits for a later line that passes a check. */
   send(value) {
     const before = this.received.length;
     this.child.stdin.write(`${JSON.stringify(value)}\n`);
-    return (check) => until(() => this.received.slice(before).find(check), () => `an answer to ${JSON.stringify(value)}\n${this.child.printed.stderr}`);
+    return (check) =>
+      until(
+        () => this.received.slice(before).find(check),
+        () => `an answer to ${JSON.stringify(value)}\n${this.child.printed.stderr}`,
+      );
   }
 }

@@ -15,10 +15,19 @@ class Request {
     this.messages = body.messages ?? body.input ?? body.contents;
     /** All that the model reads, apart from the tools' schemas. */
     this.text = strings([body.system, body.instructions, body.systemInstruction, this.messages]).join("\n");
-    this.systemMessages = this.messages.filter(({ role }) => ["system", "developer"].includes(role)).length + (body.system ? 1 : 0);
+    this.systemMessages =
+      this.messages.filter(({ role }) => ["system", "developer"].includes(role)).length + (body.system ? 1 : 0);
     const groups = [...(body.tools ?? []), ...this.messages.flatMap((message) => message.tools ?? [])];
-    this.tools = groups.flatMap((group) => group.tools?.map((tool) => ({ ...tool, namespace: group.name })) ?? group.functionDeclarations ?? group.function ?? group);
-    const answered = this.messages.findLastIndex(({ role, type }) => ["assistant", "model"].includes(role) || type === "function_call");
+    this.tools = groups.flatMap(
+      (group) =>
+        group.tools?.map((tool) => ({ ...tool, namespace: group.name })) ??
+        group.functionDeclarations ??
+        group.function ??
+        group,
+    );
+    const answered = this.messages.findLastIndex(
+      ({ role, type }) => ["assistant", "model"].includes(role) || type === "function_call",
+    );
     /** What has been added since the model last spoke. */
     this.news = strings(this.messages.slice(answered + 1)).join("\n");
   }
@@ -32,7 +41,9 @@ export class Model {
 
   static async start(t) {
     const model = new Model();
-    const server = createServer((request, response) => model.#answer(request, response).catch(() => response.destroy()));
+    const server = createServer((request, response) =>
+      model.#answer(request, response).catch(() => response.destroy()),
+    );
     await once(server.listen(0, "127.0.0.1"), "listening");
     t.after(() => server.close().closeAllConnections());
     model.url = `http://127.0.0.1:${server.address().port}`;
@@ -68,7 +79,8 @@ export class Model {
   async #answer(incoming, response) {
     const raw = Buffer.concat(await incoming.toArray());
     const { pathname } = new URL(incoming.url, this.url);
-    const json = (status, body) => response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+    const json = (status, body) =>
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
     if (/count_?tokens/i.test(pathname)) return json(200, { input_tokens: 10, totalTokens: 10 });
     const format = formatOf(pathname);
     if (!format || incoming.method !== "POST") return json(404, {});
@@ -77,7 +89,12 @@ export class Model {
     const id = this.requests.push(request);
     const at = this.#plans.findIndex(({ word }) => request.tools.length > 0 && request.news.includes(word));
     const plan = at < 0 ? this.otherwise : this.#plans.splice(at, 1)[0].reply;
-    const { text = "Done.", tokens = 10, call: [name, input] = [], error } = typeof plan === "function" ? await plan(request) : plan;
+    const {
+      text = "Done.",
+      tokens = 10,
+      call: [name, input] = [],
+      error,
+    } = typeof plan === "function" ? await plan(request) : plan;
     if (error) return json(400, { error: { type: "invalid_request_error", message: error } });
 
     const namespace = request.tools.find((tool) => tool.name === name)?.namespace;
@@ -85,7 +102,9 @@ export class Model {
     if (!request.body.stream && !pathname.includes("stream")) return json(200, whole);
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of events) {
-      response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
+      response.write(
+        `${event.type ? `event: ${event.type}\n` : ""}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`,
+      );
     }
     response.end();
   }

@@ -1,6 +1,7 @@
 // An npm registry on loopback that has the packages in target/packages and no others.
-import { createHash } from "node:crypto";
+
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -24,9 +25,14 @@ export async function useRegistry(t, home) {
     const bytes = readFileSync(tarball(name));
     if (request.url.endsWith(".tgz")) return response.end(bytes);
     const manifest = JSON.parse(execFileSync("tar", ["xzOf", tarball(name), "package/package.json"]));
-    const dist = { tarball: `${url}${name}.tgz`, integrity: `sha512-${createHash("sha512").update(bytes).digest("base64")}` };
+    const dist = {
+      tarball: `${url}${name}.tgz`,
+      integrity: `sha512-${createHash("sha512").update(bytes).digest("base64")}`,
+    };
     response.writeHead(200, { "content-type": "application/json" });
-    response.end(JSON.stringify({ name, "dist-tags": { latest: VERSION }, versions: { [VERSION]: { ...manifest, dist } } }));
+    response.end(
+      JSON.stringify({ name, "dist-tags": { latest: VERSION }, versions: { [VERSION]: { ...manifest, dist } } }),
+    );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());

@@ -3,7 +3,7 @@
 // and may have `fork(session)`. `read` and `spawn` are replies that read a file and start a subagent.
 import assert from "node:assert/strict";
 import { Home, until } from "./home.js";
-import { CHILD, assertRules, Model } from "./model.js";
+import { assertRules, CHILD, Model } from "./model.js";
 
 /** Words that show that AGENTS.md and the skill catalogue have reached the model. */
 export const INJECTED = ["HOUSE-RULES", "LOCAL-SKILL"];
@@ -25,11 +25,17 @@ export async function rulesScenario(t, harness) {
   const say = (session, text) => model.turn(() => harness.say(session, text));
   const command = async (session, args) => {
     const requests = await model.during(() => harness.command(session, "ponytail", args));
-    if (!harness.commandsCallModel) assert.deepEqual(requests.filter(({ tools }) => tools.length > 0), []);
+    if (!harness.commandsCallModel)
+      assert.deepEqual(
+        requests.filter(({ tools }) => tools.length > 0),
+        [],
+      );
   };
 
   await t.test("each request has the rules once, in one system message", async () => {
-    const requests = (await model.during(() => harness.say(first, model.on("READ-ONE", harness.read)))).filter(({ tools }) => tools.length > 0);
+    const requests = (await model.during(() => harness.say(first, model.on("READ-ONE", harness.read)))).filter(
+      ({ tools }) => tools.length > 0,
+    );
     assert.equal(requests.length, 2);
     for (const request of requests) {
       assertRules(request, "full");
@@ -58,7 +64,11 @@ export async function rulesScenario(t, harness) {
   if (harness.spawn) {
     await t.test("a subagent gets its parent's level", async () => {
       await harness.say(first, model.on("SPAWN-ONE", harness.spawn));
-      const child = await until(() => model.requests.find(({ news, text, tools }) => tools.length > 0 && news.includes(CHILD) && !text.includes("SPAWN-ONE")));
+      const child = await until(() =>
+        model.requests.find(
+          ({ news, text, tools }) => tools.length > 0 && news.includes(CHILD) && !text.includes("SPAWN-ONE"),
+        ),
+      );
       assertRules(child, "ultra");
       assert.equal(child.count("Reply with the code first"), 0);
     });
@@ -78,7 +88,8 @@ export async function rulesScenario(t, harness) {
     assertRules(await say(second, "go on"), "lite");
   });
 
-  if (harness.fork) await t.test("and a fork", async () => assertRules(await say(await harness.fork(first), "go on"), "ultra"));
+  if (harness.fork)
+    await t.test("and a fork", async () => assertRules(await say(await harness.fork(first), "go on"), "ultra"));
 
   await t.test("off takes the rules out, by command or by phrase", async () => {
     await command(first, "off");
@@ -87,7 +98,10 @@ export async function rulesScenario(t, harness) {
   });
 
   await t.test("titles get no rules", () => {
-    for (const request of model.requests.filter(({ tools, text }) => tools.length === 0 && /title/i.test(text.slice(0, 400)))) assertRules(request, "off");
+    for (const request of model.requests.filter(
+      ({ tools, text }) => tools.length === 0 && /title/i.test(text.slice(0, 400)),
+    ))
+      assertRules(request, "off");
   });
 }
 
@@ -96,8 +110,16 @@ export async function gateScenario(t, harness) {
   const { model } = harness;
   const session = await harness.open();
   async function assertShutThenOpen(word) {
-    const requests = (await model.during(() => harness.say(session, model.on(word, harness.read)))).filter(({ tools }) => tools.length > 0);
-    assert.deepEqual(requests.map((request) => INJECTED.map(request.count)), [[0, 0], [1, 1]]);
+    const requests = (await model.during(() => harness.say(session, model.on(word, harness.read)))).filter(
+      ({ tools }) => tools.length > 0,
+    );
+    assert.deepEqual(
+      requests.map((request) => INJECTED.map(request.count)),
+      [
+        [0, 0],
+        [1, 1],
+      ],
+    );
     for (const request of requests) assertRules(request, "full");
   }
 

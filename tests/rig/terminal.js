@@ -16,7 +16,11 @@ export class Terminal {
 
   screen = () => this.tmux("capture-pane", "-p").replace(/\n\s*\n/g, "\n");
 
-  shows = (pattern) => until(() => pattern.test(this.screen()), () => `${pattern} on the screen:\n${this.screen()}`);
+  shows = (pattern) =>
+    until(
+      () => pattern.test(this.screen()),
+      () => `${pattern} on the screen:\n${this.screen()}`,
+    );
 
   /** Waits for the screen to rest, since a program that is busy drops keys or takes Enter for part of a paste. */
   async type(text) {
@@ -38,10 +42,13 @@ export class Terminal {
   }
 
   async rest() {
-    await until(async () => {
-      const before = this.screen();
-      await sleep(1000);
-      return before === this.screen();
-    }, () => `the screen to rest:\n${this.screen()}`);
+    await until(
+      async () => {
+        const before = this.screen();
+        await sleep(1000);
+        return before === this.screen();
+      },
+      () => `the screen to rest:\n${this.screen()}`,
+    );
   }
 }

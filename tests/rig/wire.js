@@ -5,7 +5,9 @@ function anthropic({ id, text, call, tokens }) {
   const message = { id: `msg_${id}`, type: "message", role: "assistant", model: "mock", content: [], usage };
   const stop_reason = call ? "tool_use" : "end_turn";
   const block = call ? { type: "tool_use", id: `toolu_${id}`, name: call.name, input: {} } : { type: "text", text: "" };
-  const delta = call ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) } : { type: "text_delta", text };
+  const delta = call
+    ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }
+    : { type: "text_delta", text };
   return {
     whole: { ...message, stop_reason, content: [{ type: "text", text }] },
     events: [
@@ -21,7 +23,13 @@ function anthropic({ id, text, call, tokens }) {
 
 function responses({ id, text, call, tokens }) {
   const item = call
-    ? { type: "function_call", call_id: `call_${id}`, name: call.name, namespace: call.namespace, arguments: JSON.stringify(call.input) }
+    ? {
+        type: "function_call",
+        call_id: `call_${id}`,
+        name: call.name,
+        namespace: call.namespace,
+        arguments: JSON.stringify(call.input),
+      }
     : { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] };
   const response = { id: `resp_${id}`, usage: { input_tokens: tokens, output_tokens: 1, total_tokens: tokens + 1 } };
   return {
@@ -34,7 +42,12 @@ function responses({ id, text, call, tokens }) {
 }
 
 function chat({ id, text, call, tokens }) {
-  const tool = call && { index: 0, id: `call_${id}`, type: "function", function: { name: call.name, arguments: JSON.stringify(call.input) } };
+  const tool = call && {
+    index: 0,
+    id: `call_${id}`,
+    type: "function",
+    function: { name: call.name, arguments: JSON.stringify(call.input) },
+  };
   const message = { role: "assistant", ...(tool ? { tool_calls: [tool] } : { content: text }) };
   const finish_reason = call ? "tool_calls" : "stop";
   const usage = { prompt_tokens: tokens, completion_tokens: 1, total_tokens: tokens + 1 };

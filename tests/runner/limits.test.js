@@ -28,7 +28,9 @@ async function withOpenPipe(home, event, feed) {
 }
 
 test("a whole value is answered while stdin stays open", async (t) => {
-  const { text } = await withOpenPipe(new Home(t), "prompt", (stdin) => stdin.write('{"session_id": "s", "prompt": "/ponytail lite"}'));
+  const { text } = await withOpenPipe(new Home(t), "prompt", (stdin) =>
+    stdin.write('{"session_id": "s", "prompt": "/ponytail lite"}'),
+  );
   assertRules({ text }, "lite");
 });
 
@@ -38,14 +40,24 @@ test("with nothing on stdin, or a trickle, start and subagent events still injec
     const timer = setInterval(() => stdin.write(" "), 100);
     t.after(() => clearInterval(timer));
   };
-  const runs = [["session-start", () => {}], ["subagent-start", () => {}], ["session-start", trickle]];
-  for (const answer of await Promise.all(runs.map((run) => withOpenPipe(new Home(t), ...run)))) assertRules(answer, "full");
+  const runs = [
+    ["session-start", () => {}],
+    ["subagent-start", () => {}],
+    ["session-start", trickle],
+  ];
+  for (const answer of await Promise.all(runs.map((run) => withOpenPipe(new Home(t), ...run))))
+    assertRules(answer, "full");
 });
 
 test("a payload of 32 MiB is read whatever it holds, and a larger one is refused", (t) => {
-  const fill = (open, unit, close, size) => open + unit.repeat((size - open.length - close.length) / unit.length) + close;
+  const fill = (open, unit, close, size) =>
+    open + unit.repeat((size - open.length - close.length) / unit.length) + close;
   const open = '{"session_id": "s", "prompt": "/ponytail lite';
-  for (const [lead, unit, close] of [["", " ", '"}'], [" ", "\\u00e9", '"}'], ['", "a": [', "0,", "0]}"]]) {
+  for (const [lead, unit, close] of [
+    ["", " ", '"}'],
+    [" ", "\\u00e9", '"}'],
+    ['", "a": [', "0,", "0]}"],
+  ]) {
     const home = new Home(t);
     assertRules(hook(home, "prompt", fill(open + lead, unit, close, 32 << 20)), "lite");
   }
@@ -60,9 +72,14 @@ test("a payload of half a million keys is read", (t) => {
 });
 
 test("JSON may be nested 128 deep, and no deeper", (t) => {
-  const nested = (depth) => `{"session_id": "s", "prompt": "/ponytail lite", "defaultMode": "lite", "a": ${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}`;
+  const nested = (depth) =>
+    `{"session_id": "s", "prompt": "/ponytail lite", "defaultMode": "lite", "a": ${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}`;
   assertRules(hook(new Home(t), "prompt", nested(128)), "lite");
-  for (const [depth, level] of [[128, "lite"], [129, "full"], [100_000, "full"]]) {
+  for (const [depth, level] of [
+    [128, "lite"],
+    [129, "full"],
+    [100_000, "full"],
+  ]) {
     const home = new Home(t);
     home.write(CONFIG, nested(depth));
     const answer = hook(home, "session-start", {});
@@ -101,7 +118,10 @@ test("a pipe, a folder or a link out of the project is not read", (t) => {
   fs.symlinkSync(home.write("private", "PRIVATE"), home.at("project/.ponytail/rules.md"));
   const { text, shown } = hook(home, "session-start", {});
   assert.ok(!text.includes("PRIVATE"));
-  assert.match(shown, /config\.json: it is not a regular file[\s\S]*rules\.md: it is not a regular[\s\S]*a link that leaves/);
+  assert.match(
+    shown,
+    /config\.json: it is not a regular file[\s\S]*rules\.md: it is not a regular[\s\S]*a link that leaves/,
+  );
 });
 
 test("saving the default keeps a link, the permissions and the comments", (t) => {
@@ -117,8 +137,17 @@ test("saving the default keeps a link, the permissions and the comments", (t) =>
 test("a hook exits 0 in silence with wrong arguments, closed streams or no home", (t) => {
   const home = new Home(t);
   const start = "hook claude session-start";
-  for (const rest of ["hook", "hook claude", "hook ../x y --z", "hook $(printf '\\377') prompt", `${start} >&-`, `${start} <&- >/dev/full`]) {
-    const { status, stdout, stderr } = home.runSync("sh", ["-c", `prlimit "$@" ${rest}`, "sh", ...CAPPED], { input: "{}" });
+  for (const rest of [
+    "hook",
+    "hook claude",
+    "hook ../x y --z",
+    "hook $(printf '\\377') prompt",
+    `${start} >&-`,
+    `${start} <&- >/dev/full`,
+  ]) {
+    const { status, stdout, stderr } = home.runSync("sh", ["-c", `prlimit "$@" ${rest}`, "sh", ...CAPPED], {
+      input: "{}",
+    });
     assert.deepEqual({ rest, status, stdout, stderr }, { rest, status: 0, stdout: "", stderr: "" });
   }
   delete home.env.HOME;

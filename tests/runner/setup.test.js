@@ -9,7 +9,11 @@ const PLUGIN = ".local/share/ponytail/plugins/claude";
 
 function withClaude(t) {
   const home = new Home(t);
-  home.write("bin/claude", `#!/bin/sh\necho "$*" >>~/calls\necho '[{"id": "ponytail@ponytail-wasm"}]'\ntest ! -e ~/broken\n`, 0o755);
+  home.write(
+    "bin/claude",
+    `#!/bin/sh\necho "$*" >>~/calls\necho '[{"id": "ponytail@ponytail-wasm"}]'\ntest ! -e ~/broken\n`,
+    0o755,
+  );
   home.env.PATH = `${home.at("bin")}:${home.env.PATH}`;
   return home;
 }
@@ -26,7 +30,10 @@ function assertWorking(home) {
 
 test("a dry run changes nothing", (t) => {
   const home = withClaude(t);
-  assert.match(home.ponytail(["install", "claude", "--dry-run"]).stdout, /Would write .*bin\/ponytail\n[\s\S]*Would run .*plugin install/);
+  assert.match(
+    home.ponytail(["install", "claude", "--dry-run"]).stdout,
+    /Would write .*bin\/ponytail\n[\s\S]*Would run .*plugin install/,
+  );
   assert.deepEqual([fs.existsSync(home.at(".local")), home.read("calls")], [false, null]);
 });
 
@@ -53,7 +60,8 @@ test("a failed or interrupted upgrade leaves the earlier install working, and th
     assertWorking(home);
     return result;
   };
-  for (const fault of ["write:signal=KILL", "write:signal=KILL:when=2", "/^rename:signal=KILL:when=2"]) assert.equal(upgrade(fault).signal, "SIGKILL");
+  for (const fault of ["write:signal=KILL", "write:signal=KILL:when=2", "/^rename:signal=KILL:when=2"])
+    assert.equal(upgrade(fault).signal, "SIGKILL");
   assertFails(upgrade("/^rename:error=EACCES"), /cannot write .*bin\/ponytail: Permission denied/);
   assertFails(home.ponytail(["doctor"]), /from another version\n +Fix: Run `ponytail install claude`/);
 
@@ -84,11 +92,20 @@ test("export keeps the user's text, and --check fails on drift", (t) => {
 });
 
 test("export refuses a file that it did not write, and then writes nothing", (t) => {
-  for (const [target, path] of [["cursor", ".cursor/rules/ponytail.mdc"], ["skills", ".agents/skills/ponytail-help/SKILL.md"], ["plugin", "hooks/claude.json"]]) {
+  for (const [target, path] of [
+    ["cursor", ".cursor/rules/ponytail.mdc"],
+    ["skills", ".agents/skills/ponytail-help/SKILL.md"],
+    ["plugin", "hooks/claude.json"],
+  ]) {
     const home = new Home(t);
     home.write(`project/${path}`, "Mine.");
     assertFails(home.ponytail(["export", target]), /did not write this file/);
-    assert.deepEqual(fs.readdirSync(home.project, { recursive: true }).filter((name) => fs.statSync(home.at(`project/${name}`)).isFile()), [path]);
+    assert.deepEqual(
+      fs
+        .readdirSync(home.project, { recursive: true })
+        .filter((name) => fs.statSync(home.at(`project/${name}`)).isFile()),
+      [path],
+    );
     assert.equal(home.read(`project/${path}`), "Mine.");
   }
 });
@@ -97,8 +114,17 @@ test("doctor shows the component, and each setting with its source", (t) => {
   const home = new Home(t, { env: { PONYTAIL_DEFAULT_MODE: "lite" } });
   const source = home.write("project/.ponytail/config.json", { marker: "hack" });
   const { component, settings, injectedBytes, problems } = JSON.parse(home.ponytail(["doctor", "--json"]).stdout);
-  assert.deepEqual([component.digest, component.imports.includes("ponytail:core/files@1.0.0"), problems], [DIGEST, true, []]);
-  assert.deepEqual([settings.defaultMode, settings.marker], [{ value: "lite", source: "PONYTAIL_DEFAULT_MODE" }, { value: "hack", source }]);
+  assert.deepEqual(
+    [component.digest, component.imports.includes("ponytail:core/files@1.0.0"), problems],
+    [DIGEST, true, []],
+  );
+  assert.deepEqual(
+    [settings.defaultMode, settings.marker],
+    [
+      { value: "lite", source: "PONYTAIL_DEFAULT_MODE" },
+      { value: "hack", source },
+    ],
+  );
   assert.equal(injectedBytes.lite, Buffer.byteLength(home.ponytail(["rules"]).stdout.trimEnd()));
 });
 
@@ -109,7 +135,12 @@ test("doctor gives each problem its fix", (t) => {
   home.write(".config/ponytail/config.json", { colour: 1, defaultMode: "max" });
   home.hook("claude", "prompt", "{");
   const result = home.ponytail(["doctor"]);
-  for (const problem of ['"max" is not a default level', 'unknown config key "colour"', "payload of prompt was refused", "AGENTS.md has the exported rules"]) {
+  for (const problem of [
+    '"max" is not a default level',
+    'unknown config key "colour"',
+    "payload of prompt was refused",
+    "AGENTS.md has the exported rules",
+  ]) {
     assertFails(result, new RegExp(`${problem}.*\n +Fix: `));
   }
   home.write(`${PLUGIN}/bin/ponytail`, "#!/bin/sh\n");

@@ -2,17 +2,18 @@
 import { readFileSync } from "node:fs";
 import { type ImportObject, instantiate, type Root } from "../generated/ponytail.js";
 
-export type * as files from "../generated/interfaces/ponytail-core-files.js";
 export type * as gate from "../generated/interfaces/exports/ponytail-core-gate.js";
 export type * as rules from "../generated/interfaces/exports/ponytail-core-rules.js";
 export type * as session from "../generated/interfaces/exports/ponytail-core-session.js";
 export type * as setup from "../generated/interfaces/exports/ponytail-core-setup.js";
+export type * as files from "../generated/interfaces/ponytail-core-files.js";
 
 const modules = new Map<string, WebAssembly.Module>();
 let instance: Root | undefined;
 
 function compile(name: string): WebAssembly.Module {
-  const module = modules.get(name) ?? new WebAssembly.Module(readFileSync(new URL(`../generated/${name}`, import.meta.url)));
+  const module =
+    modules.get(name) ?? new WebAssembly.Module(readFileSync(new URL(`../generated/${name}`, import.meta.url)));
   modules.set(name, module);
   return module;
 }
@@ -28,8 +29,8 @@ export function call<T>(work: (component: Root) => T): T {
     instance ??= instantiate(compile, everyName(everyName(trap)) as ImportObject);
     return work(instance);
   } catch (error) {
-    // jco throws a function's own `result` error, with the text as `payload`. The instance is sound.
-    if (error instanceof Error && "payload" in error) throw new TypeError(String(error.payload));
+    // jco throws a function's own `result` error, as bare text. The instance is sound.
+    if (typeof error === "string") throw new TypeError(error);
     instance = undefined;
     throw error;
   }

@@ -2,7 +2,13 @@
 // An error of the component's own is a TypeError. Any other is a fault, after which calls work again.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { call, type gate as Gate, type rules as Rules, type session as Session, type setup as Setup } from "./component.js";
+import {
+  call,
+  type gate as Gate,
+  type rules as Rules,
+  type session as Session,
+  type setup as Setup,
+} from "./component.js";
 import { drive, type Place } from "./drive.js";
 import { isPlain, Roots, reason } from "./roots.js";
 
@@ -15,7 +21,9 @@ function unwrap<T>(result: { tag: "ok"; val: T } | { tag: "err"; val: string }):
 
 /** The SHA-256 of this package's ponytail.wasm. */
 export const digest = (): string =>
-  `sha256:${createHash("sha256").update(readFileSync(new URL("../../../ponytail.wasm", import.meta.url))).digest("hex")}`;
+  `sha256:${createHash("sha256")
+    .update(readFileSync(new URL("../../../ponytail.wasm", import.meta.url)))
+    .digest("hex")}`;
 
 export const rules = {
   render: (options: Place & { level?: string; subagent?: boolean } = {}): Rules.Report =>
@@ -32,13 +40,18 @@ export const hook = {
       return drive(place, harness, ({ hook }, context) => hook.answer(context, { harness, event, payload }));
     } catch (error) {
       const location = { root: "state", name: `${harness}.error` } as const;
-      if (isPlain(location.name)) new Roots(place.env ?? process.env, ".", harness).write({ location, text: `${event}: ${reason(error)}` });
+      if (isPlain(location.name))
+        new Roots(place.env ?? process.env, ".", harness).write({ location, text: `${event}: ${reason(error)}` });
       return "";
     }
   },
 
   statusLine: (harness: string, payload: string, options: Place & { color?: boolean } = {}): string =>
-    unwrap(drive(options, harness, ({ hook }, context) => hook.statusLine(context, harness, payload, options.color ?? false))),
+    unwrap(
+      drive(options, harness, ({ hook }, context) =>
+        hook.statusLine(context, harness, payload, options.color ?? false),
+      ),
+    ),
 };
 
 export const session = {
@@ -54,7 +67,9 @@ export const session = {
 
 export const gate = {
   configure: (config?: unknown): Gate.Config =>
-    call(({ gate }) => gate.configure(JSON.stringify(config, (_, value) => (typeof value === "function" ? "a function" : value)))),
+    call(({ gate }) =>
+      gate.configure(JSON.stringify(config, (_, value) => (typeof value === "function" ? "a function" : value))),
+    ),
   fold: (phase: Gate.Phase, events: Gate.Event[]): Gate.Phase => call(({ gate }) => gate.fold(phase, events)),
   isOpen: (standing: Gate.Standing): boolean => call(({ gate }) => gate.isOpen(standing)),
   filterContexts: (standing: Gate.Standing, harness: string, names: string[]): number[] => [

@@ -25,7 +25,9 @@ export function drive<T>(
     const key = JSON.stringify(write);
     const error = written.has(key) ? undefined : roots.write(write);
     written.add(key);
-    const file = context.files.find(({ location }) => location.root === write.location.root && location.name === write.location.name);
+    const file = context.files.find(
+      ({ location }) => location.root === write.location.root && location.name === write.location.name,
+    );
     if (file && error !== undefined) file.writeError = error;
     return error === undefined;
   };

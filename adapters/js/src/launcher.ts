@@ -6,7 +6,9 @@ import { reason } from "./roots.js";
 
 const name = `ponytail-wasm-${process.platform}-${process.arch}`;
 try {
-  const runner = createRequire(import.meta.url).resolve(`${name}/bin/ponytail${process.platform === "win32" ? ".exe" : ""}`);
+  const runner = createRequire(import.meta.url).resolve(
+    `${name}/bin/ponytail${process.platform === "win32" ? ".exe" : ""}`,
+  );
   const { status, error } = spawnSync(runner, process.argv.slice(2), { stdio: "inherit" });
   if (error) throw error;
   process.exitCode = status ?? 1;

@@ -20,7 +20,10 @@ export interface Entry {
 export interface Context {
   cwd: string;
   hasUI: boolean;
-  ui: { notify(message: string, type: "info" | "warning"): void; setStatus(key: string, text: string | undefined): void };
+  ui: {
+    notify(message: string, type: "info" | "warning"): void;
+    setStatus(key: string, text: string | undefined): void;
+  };
   sessionManager: { getBranch(): Entry[] };
 }
 
@@ -34,7 +37,10 @@ interface Events {
 
 export interface Pi {
   on<K extends keyof Events>(event: K, listener: Events[K]): void;
-  registerCommand(name: string, command: { description: string; handler(args: string, ctx: Context): Promise<void> }): void;
+  registerCommand(
+    name: string,
+    command: { description: string; handler(args: string, ctx: Context): Promise<void> },
+  ): void;
   appendEntry(type: string, data: { state: string }): void;
   sendUserMessage(text: string, options: { expandPromptTemplates: boolean; deliverAs: "followUp" }): unknown;
 }

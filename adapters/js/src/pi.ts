@@ -8,7 +8,10 @@ const KEY = "ponytail";
 function events({ type, message }: Entry): Gate.Event[] {
   if (type === "compaction") return [{ signal: "compaction" }];
   if (message?.role !== "assistant" || message.stopReason === "error" || !Array.isArray(message.content)) return [];
-  return [{ signal: "assistant-message" }, ...(message.content.some((part) => part.type === "toolCall") ? [{ signal: "tool-call" } as const] : [])];
+  return [
+    { signal: "assistant-message" },
+    ...(message.content.some((part) => part.type === "toolCall") ? [{ signal: "tool-call" } as const] : []),
+  ];
 }
 
 /** Some models get a changed section as a later system message, which leaves the old rules at the head. */
@@ -18,7 +21,8 @@ function withOneCopy(messages: Message[], rules: string): Message[] {
     if (!message.sections || (message !== head && !(KEY in message.sections))) return message;
     const { [KEY]: _, ...sections } = message.sections;
     if (message === head && rules) sections[KEY] = `<${KEY}>\n${rules}\n</${KEY}>`;
-    const isEmpty = Object.keys(sections).length === 0 && !message.content && !message.toolsAdded && !message.toolsRemoved;
+    const isEmpty =
+      Object.keys(sections).length === 0 && !message.content && !message.toolsAdded && !message.toolsRemoved;
     return isEmpty ? [] : { ...message, sections };
   });
 }
@@ -26,13 +30,32 @@ function withOneCopy(messages: Message[], rules: string): Message[] {
 /** What is left out stays in pi's history, so it comes back without being held. */
 function gated(messages: Message[], standing: Gate.Standing): Message[] {
   if (gate.isOpen(standing)) return messages;
-  if (!messages.some((message) => message.sections)) throw new Error("the gate does not know this form of pi's system prompt");
-  const outlines = messages.map(({ role, customType }) => ({ kind: customType, snapshot: true, claimed: role !== "custom" }));
-  return pick(messages, gate.filterStep(standing, { claimed: [], messages: outlines, held: [] }).send).map((message) => {
-    if (!message.sections) return message;
-    const sections = Object.entries(message.sections);
-    return { ...message, sections: Object.fromEntries(pick(sections, gate.filterContexts(standing, "pi", sections.map(([name]) => name)))) };
-  });
+  if (!messages.some((message) => message.sections))
+    throw new Error("the gate does not know this form of pi's system prompt");
+  const outlines = messages.map(({ role, customType }) => ({
+    kind: customType,
+    snapshot: true,
+    claimed: role !== "custom",
+  }));
+  return pick(messages, gate.filterStep(standing, { claimed: [], messages: outlines, held: [] }).send).map(
+    (message) => {
+      if (!message.sections) return message;
+      const sections = Object.entries(message.sections);
+      return {
+        ...message,
+        sections: Object.fromEntries(
+          pick(
+            sections,
+            gate.filterContexts(
+              standing,
+              "pi",
+              sections.map(([name]) => name),
+            ),
+          ),
+        ),
+      };
+    },
+  );
 }
 
 export default function ponytail(pi: Pi): void {
@@ -44,7 +67,10 @@ export default function ponytail(pi: Pi): void {
     ui = ctx.hasUI ? ctx.ui : undefined;
     // Read from the branch each time, so that the level follows a move in the session's tree.
     const stored = ctx.sessionManager.getBranch().findLast((entry) => entry.customType === KEY)?.data?.state;
-    const reply = session.turn({ harness: "pi", folder: ctx.cwd, memory: { tag: "stored", val: String(stored ?? "") } }, input);
+    const reply = session.turn(
+      { harness: "pi", folder: ctx.cwd, memory: { tag: "stored", val: String(stored ?? "") } },
+      input,
+    );
     if (reply.store) pi.appendEntry(KEY, { state: reply.store });
     if (reply.notice) show(ctx, reply.notice);
     ui?.setStatus(KEY, reply.badge || undefined);
@@ -55,10 +81,11 @@ export default function ponytail(pi: Pi): void {
 
   pi.registerCommand(COMMAND.name, {
     description: COMMAND.description,
-    handler: async (args, ctx) => safely(async () => {
-      const task = turn(ctx, { tag: "prompt", val: `/ponytail ${args}` }).command?.task;
-      if (task) await send(task);
-    }),
+    handler: async (args, ctx) =>
+      safely(async () => {
+        const task = turn(ctx, { tag: "prompt", val: `/ponytail ${args}` }).command?.task;
+        if (task) await send(task);
+      }),
   });
   for (const { name, description } of safely(setup.skills) ?? []) {
     pi.registerCommand(name, {
@@ -72,19 +99,25 @@ export default function ponytail(pi: Pi): void {
 
   pi.on("session_start", (_event, ctx) => void safely(() => turn(ctx, { tag: ctx.hasUI ? "start" : "request" })));
   pi.on("session_tree", (_event, ctx) => void safely(() => turn(ctx, { tag: "request" })));
-  pi.on("input", ({ text, source }, ctx) => safely(() => {
-    const command = source === "extension" ? undefined : turn(ctx, { tag: "prompt", val: text }).command;
-    return command && command.task === undefined ? { action: "handled" } : undefined;
-  }));
+  pi.on("input", ({ text, source }, ctx) =>
+    safely(() => {
+      const command = source === "extension" ? undefined : turn(ctx, { tag: "prompt", val: text }).command;
+      return command && command.task === undefined ? { action: "handled" } : undefined;
+    }),
+  );
   // A section, because returning a whole prompt would defeat the gate.
-  pi.on("before_agent_start", ({ systemPromptOptions }, ctx) => safely(() => {
-    const { rules } = turn(ctx, { tag: "request" });
-    if (rules) systemPromptOptions.sections[KEY] = rules;
-  }));
-  pi.on("context_with_system", (event, ctx) => safely(() => {
-    const { rules, gate: config } = turn(ctx, { tag: "request" });
-    const messages = withOneCopy(event.messages, rules);
-    const phase = config && gate.fold({}, ctx.sessionManager.getBranch().flatMap(events));
-    return { messages: (config && safely(() => gated(messages, { config, phase, delegationDepth: 0 }))) ?? messages };
-  }));
+  pi.on("before_agent_start", ({ systemPromptOptions }, ctx) =>
+    safely(() => {
+      const { rules } = turn(ctx, { tag: "request" });
+      if (rules) systemPromptOptions.sections[KEY] = rules;
+    }),
+  );
+  pi.on("context_with_system", (event, ctx) =>
+    safely(() => {
+      const { rules, gate: config } = turn(ctx, { tag: "request" });
+      const messages = withOneCopy(event.messages, rules);
+      const phase = config && gate.fold({}, ctx.sessionManager.getBranch().flatMap(events));
+      return { messages: (config && safely(() => gated(messages, { config, phase, delegationDepth: 0 }))) ?? messages };
+    }),
+  );
 }

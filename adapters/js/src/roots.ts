@@ -55,7 +55,12 @@ export class Roots {
 
   read(location: files.Location, start?: string): files.File {
     const path = this.#path(location, false, start);
-    const file = (contents: files.Contents, age = 0) => ({ location, path: path ?? location.name, contents, ageDays: age });
+    const file = (contents: files.Contents, age = 0) => ({
+      location,
+      path: path ?? location.name,
+      contents,
+      ageDays: age,
+    });
     if (!path) return file(location.root === "harness" ? { tag: "unreadable", val: NO_FOLDER } : { tag: "absent" });
     try {
       const stat = fs.statSync(path, { throwIfNoEntry: false });
@@ -69,7 +74,11 @@ export class Roots {
       const length = withFile(fs.openSync(path, "r"), (fd) => fs.readSync(fd, bytes));
       return file({ tag: "bytes", val: bytes.subarray(0, length) }, ageDays(stat));
     } catch (error) {
-      return file((error as NodeJS.ErrnoException).code === "ENOTDIR" ? { tag: "absent" } : { tag: "unreadable", val: reason(error) });
+      return file(
+        (error as NodeJS.ErrnoException).code === "ENOTDIR"
+          ? { tag: "absent" }
+          : { tag: "unreadable", val: reason(error) },
+      );
     }
   }
 

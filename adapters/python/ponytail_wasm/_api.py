@@ -12,7 +12,21 @@ from typing import Any, cast
 from ._roots import Roots
 from ._sandbox import COMPONENT, Fault, Sandbox
 from ._values import Call, Case, Context, File, Location, Write
-from .records import Event, GateConfig, Inspection, Lineage, Phase, Plan, Reply, Report, RuleFile, Scope, Skill, Standing, Step
+from .records import (
+    Event,
+    GateConfig,
+    Inspection,
+    Lineage,
+    Phase,
+    Plan,
+    Reply,
+    Report,
+    RuleFile,
+    Scope,
+    Skill,
+    Standing,
+    Step,
+)
 
 MOST_ROUNDS = 16
 
@@ -24,7 +38,9 @@ class Ponytail:
     looked for, and default to this process's.
     """
 
-    def __init__(self, component: str | os.PathLike[str] = COMPONENT, *, env: Mapping[str, str] | None = None, cwd: str = "") -> None:
+    def __init__(
+        self, component: str | os.PathLike[str] = COMPONENT, *, env: Mapping[str, str] | None = None, cwd: str = ""
+    ) -> None:
         sandbox = Sandbox(Path(component))
         self.digest = sandbox.digest
         self.env = os.environ if env is None else env
@@ -74,7 +90,9 @@ class Ponytail:
             return cast(str, self._drive(self._call, "hook.answer", Call(harness, event, payload), harness=harness))
         except (Fault, OSError) as error:
             with suppress(Fault):
-                Roots(self.env, self.cwd, harness).write(Write(Location("state", f"{harness}.error"), f"{event}: {error}"))
+                Roots(self.env, self.cwd, harness).write(
+                    Write(Location("state", f"{harness}.error"), f"{event}: {error}")
+                )
             return ""
 
     def status_line(self, harness: str, payload: str, *, color: bool = False) -> str:
@@ -93,7 +111,9 @@ class Ponytail:
 
     def _turn(self, call: Callable[..., Any], scope: Scope, what: Case) -> Reply:
         tag = "file" if isinstance(scope.memory, Lineage) else "unknown" if scope.memory is None else "stored"
-        return cast(Reply, self._drive(call, "session.turn", scope._replace(memory=cast(Any, Case(tag, scope.memory))), what))
+        return cast(
+            Reply, self._drive(call, "session.turn", scope._replace(memory=cast(Any, Case(tag, scope.memory))), what)
+        )
 
     def check_options(self, options: str) -> None:
         if problem := self._call("session.check-options", options):

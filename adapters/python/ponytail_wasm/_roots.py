@@ -59,7 +59,9 @@ class Roots:
     def read(self, location: Location, start: str | None) -> File:
         path = self._path(location, False, start)
         if path is None:
-            return File(location, location.name, Case("unreadable", NO_FOLDER) if location.root == "harness" else Case("absent"))
+            return File(
+                location, location.name, Case("unreadable", NO_FOLDER) if location.root == "harness" else Case("absent")
+            )
         try:
             status = os.stat(path)
             # Opening a named pipe would wait for ever.

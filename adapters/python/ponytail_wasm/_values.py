@@ -87,7 +87,9 @@ def converter(kind: Any, inward: bool) -> Convert:
         # wasmtime wants a tag only where two cases have the same Python type.
         cases = {name: converter(payload, inward) for name, payload in kind.cases}
         tagged = kind._tagged()
-        return lambda case: wit.Variant(case.tag, cases[case.tag](case.value)) if tagged else cases[case.tag](case.value)
+        return lambda case: (
+            wit.Variant(case.tag, cases[case.tag](case.value)) if tagged else cases[case.tag](case.value)
+        )
     if isinstance(kind, wit.String) and inward:
         # A lone surrogate has no UTF-8 form.
         return lambda value: value.encode(errors="replace").decode()

@@ -110,7 +110,7 @@ pub static ALL: [Harness; 9] = [
         title: "OpenCode",
         command: "opencode",
         route: Route::Package {
-            add: "opencode plugin --global PACKAGE    (OpenCode 2: opencode plugin add PACKAGE)",
+            add: "opencode plugin --global PACKAGE    (OpenCode 2: add PACKAGE to \"plugins\" in opencode.json)",
             remove: "take ponytail-wasm out of the plugin list in opencode.json",
             package: FOLDER,
         },

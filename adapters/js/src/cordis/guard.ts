@@ -21,7 +21,11 @@ const outline = (message: Message, claimed = false): Gate.Message => ({
 });
 
 /** Returns a function that describes a session's gate. */
-export function guard(ctx: Context, safely: Safely, configOf: (session: Session) => Gate.Config | undefined): (session: Session) => string {
+export function guard(
+  ctx: Context,
+  safely: Safely,
+  configOf: (session: Session) => Gate.Config | undefined,
+): (session: Session) => string {
   const phases = new WeakMap<Session, Gate.Phase>();
   const held = new WeakMap<Session, Message[]>();
   const outermost = new WeakMap<Session, { agent: Agent; undo: unknown[] }>();
@@ -36,39 +40,57 @@ export function guard(ctx: Context, safely: Safely, configOf: (session: Session)
 
   function listen(target: Pick<Context, "on">, isMine: (session: Session) => boolean): unknown[] {
     const first = { prepend: true };
-    const onAssemble = target.on("system-prompt/assemble", async (_assembly, context, next) => {
-      const assembly = await next();
-      const session = context?.agent?.session;
-      const filtered = safely(() => {
-        const standing = session && isMine(session) && standingOf(session);
-        if (!standing || !assembly.contexts) return assembly;
-        const kept = gate.filterContexts(standing, "dsh", assembly.contexts.map((part) => String(part?.name)));
-        return kept.length === assembly.contexts.length ? assembly : { ...assembly, contexts: pick(assembly.contexts, kept) };
-      });
-      return filtered ?? assembly;
-    }, first);
-
-    const onStep = target.on("agent/pre-step", async (step, next) => {
-      // Copied first, because an inner listener may push onto the same array.
-      const claimed = Array.isArray(step.messages) ? [...step.messages] : undefined;
-      const decision = await next();
-      const session = step.agent?.session;
-      if (!session || !isMine(session) || decision?.kind === "reject" || !Array.isArray(decision?.messages)) return decision;
-      const { messages } = decision;
-      const waiting = held.get(session) ?? [];
-      const all = [...messages, ...waiting];
-      const plan = safely(() => {
-        const standing = standingOf(session);
-        return standing && gate.filterStep(standing, {
-          claimed: claimed?.map((message) => outline(message)),
-          messages: messages.map((message) => outline(message, claimed?.includes(message))),
-          held: waiting.map((message) => outline(message)),
+    const onAssemble = target.on(
+      "system-prompt/assemble",
+      async (_assembly, context, next) => {
+        const assembly = await next();
+        const session = context?.agent?.session;
+        const filtered = safely(() => {
+          const standing = session && isMine(session) && standingOf(session);
+          if (!standing || !assembly.contexts) return assembly;
+          const kept = gate.filterContexts(
+            standing,
+            "dsh",
+            assembly.contexts.map((part) => String(part?.name)),
+          );
+          return kept.length === assembly.contexts.length
+            ? assembly
+            : { ...assembly, contexts: pick(assembly.contexts, kept) };
         });
-      });
-      held.set(session, plan ? pick(all, plan.hold) : []);
-      const send = plan ? pick(all, plan.send) : all;
-      return waiting.length === 0 && send.length === messages.length ? decision : { ...decision, messages: send };
-    }, first);
+        return filtered ?? assembly;
+      },
+      first,
+    );
+
+    const onStep = target.on(
+      "agent/pre-step",
+      async (step, next) => {
+        // Copied first, because an inner listener may push onto the same array.
+        const claimed = Array.isArray(step.messages) ? [...step.messages] : undefined;
+        const decision = await next();
+        const session = step.agent?.session;
+        if (!session || !isMine(session) || decision?.kind === "reject" || !Array.isArray(decision?.messages))
+          return decision;
+        const { messages } = decision;
+        const waiting = held.get(session) ?? [];
+        const all = [...messages, ...waiting];
+        const plan = safely(() => {
+          const standing = standingOf(session);
+          return (
+            standing &&
+            gate.filterStep(standing, {
+              claimed: claimed?.map((message) => outline(message)),
+              messages: messages.map((message) => outline(message, claimed?.includes(message))),
+              held: waiting.map((message) => outline(message)),
+            })
+          );
+        });
+        held.set(session, plan ? pick(all, plan.hold) : []);
+        const send = plan ? pick(all, plan.send) : all;
+        return waiting.length === 0 && send.length === messages.length ? decision : { ...decision, messages: send };
+      },
+      first,
+    );
     return [onAssemble, onStep];
   }
 
@@ -83,15 +105,17 @@ export function guard(ctx: Context, safely: Safely, configOf: (session: Session)
 
   listen(ctx, (session) => !outermost.has(session));
   ctx.on("agent/created", ({ agent }) => safely(() => moveOutermost(agent)));
-  ctx.on("session/event", (session, event) => safely(() => {
-    const agent = event?.type === "turn/start" && outermost.get(session)?.agent;
-    if (agent) moveOutermost(agent);
-    const phase = bearsOnPhase(event) && (phases.get(session) ?? standingOf(session)?.phase);
-    if (!phase) return;
-    // If the fold traps, the next request scans the history again.
-    phases.delete(session);
-    phases.set(session, fold(phase, [event]));
-  }));
+  ctx.on("session/event", (session, event) =>
+    safely(() => {
+      const agent = event?.type === "turn/start" && outermost.get(session)?.agent;
+      if (agent) moveOutermost(agent);
+      const phase = bearsOnPhase(event) && (phases.get(session) ?? standingOf(session)?.phase);
+      if (!phase) return;
+      // If the fold traps, the next request scans the history again.
+      phases.delete(session);
+      phases.set(session, fold(phase, [event]));
+    }),
+  );
   ctx.on("session/disposed", (session) => {
     for (const table of [phases, held, outermost]) table.delete(session);
   });
@@ -101,5 +125,9 @@ export function guard(ctx: Context, safely: Safely, configOf: (session: Session)
   });
 
   const size = (message: Message): number => Buffer.byteLength(JSON.stringify(message?.content ?? ""));
-  return (session) => gate.describe(standingOf(session), (held.get(session) ?? []).map((message) => [outline(message).kind ?? "unknown", size(message)]));
+  return (session) =>
+    gate.describe(
+      standingOf(session),
+      (held.get(session) ?? []).map((message) => [outline(message).kind ?? "unknown", size(message)]),
+    );
 }

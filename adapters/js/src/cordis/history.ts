@@ -16,7 +16,10 @@ export function fold(phase: Gate.Phase, events: Iterable<SessionEvent>): Gate.Ph
     const signal = SIGNALS.get(event?.type);
     if (!signal) continue;
     const failed = signal === "compaction" && event.data?.error != null;
-    signals.push({ signal: failed ? "failed-compaction" : signal, seq: Number.isFinite(event.seq) ? event.seq : undefined });
+    signals.push({
+      signal: failed ? "failed-compaction" : signal,
+      seq: Number.isFinite(event.seq) ? event.seq : undefined,
+    });
   }
   return signals.length > 0 ? gate.fold(phase, signals) : phase;
 }

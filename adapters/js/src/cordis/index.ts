@@ -18,7 +18,10 @@ export function apply(ctx: Context, config?: unknown): void {
   function turn(session: Session, input: Ponytail.Input): Ponytail.Reply {
     const { cwd, parentSession, delegationDepth } = session.header ?? {};
     const memory = { tag: "file", val: { id: session.id, parent: parentSession } } as const;
-    const reply = ponytail.turn({ harness: "dsh", folder: cwd, memory, subagent: delegationDepth ? "" : undefined, options }, input);
+    const reply = ponytail.turn(
+      { harness: "dsh", folder: cwd, memory, subagent: delegationDepth ? "" : undefined, options },
+      input,
+    );
     latest.set(session, reply);
     return reply;
   }
@@ -26,7 +29,13 @@ export function apply(ctx: Context, config?: unknown): void {
   function command(agent: Agent, rawInput: string): string | undefined {
     if (!agent.session) return undefined;
     const { notice = "", command } = turn(agent.session, { tag: "prompt", val: `/ponytail ${rawInput}` });
-    if (command?.task) agent.followup({ id: randomUUID(), role: "user", content: [{ type: "text", text: command.task }], source: { kind: "user" } });
+    if (command?.task)
+      agent.followup({
+        id: randomUUID(),
+        role: "user",
+        content: [{ type: "text", text: command.task }],
+        source: { kind: "user" },
+      });
     return command?.status ? `${notice}\n${describeGate(agent.session)}` : notice;
   }
 
@@ -36,29 +45,38 @@ export function apply(ctx: Context, config?: unknown): void {
   ctx.on("agent/created", ({ agent: { session } }) => void safely(() => session && turn(session, { tag: "request" })));
 
   // Any later, and a typed command would miss its own request.
-  ctx.on("agent/inbox/claimed", ({ agent: { session }, message: { source, content = "" } }) => safely(() => {
-    if (!session || source?.kind !== "user") return;
-    const val = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n");
-    const { notice } = turn(session, { tag: "prompt", val });
-    if (notice) tell(ctx, notice);
-  }));
+  ctx.on("agent/inbox/claimed", ({ agent: { session }, message: { source, content = "" } }) =>
+    safely(() => {
+      if (!session || source?.kind !== "user") return;
+      const val = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n");
+      const { notice } = turn(session, { tag: "prompt", val });
+      if (notice) tell(ctx, notice);
+    }),
+  );
 
   ctx.inject(["systemPrompt"], ({ systemPrompt }) => {
     // Through a variable, because `{{x}}` in a section's own text fails the turn.
-    systemPrompt.variable("ponytail_rules", ({ agent }) => safely(() => (agent?.session ? turn(agent.session, { tag: "request" }).rules : rules.render().text)) ?? "");
+    systemPrompt.variable(
+      "ponytail_rules",
+      ({ agent }) =>
+        safely(() => (agent?.session ? turn(agent.session, { tag: "request" }).rules : rules.render().text)) ?? "",
+    );
     systemPrompt.section({ name, order: 700, text: "{{ponytail_rules}}" });
   });
 
-  ctx.inject(["commands"], ({ commands }) => commands.register({
-    ...COMMAND,
-    input: { hint: "lite | full | ultra | off | status | default LEVEL" },
-    handler({ agent, rawInput }) {
-      const text = safely(() => command(agent, rawInput));
-      return text === undefined ? { kind: "error", text: "ponytail failed; see the log" } : { kind: "success", text };
-    },
-  }));
+  ctx.inject(["commands"], ({ commands }) =>
+    commands.register({
+      ...COMMAND,
+      input: { hint: "lite | full | ultra | off | status | default LEVEL" },
+      handler({ agent, rawInput }) {
+        const text = safely(() => command(agent, rawInput));
+        return text === undefined ? { kind: "error", text: "ponytail failed; see the log" } : { kind: "success", text };
+      },
+    }),
+  );
 
   ctx.inject(["skills"], ({ skills }) => {
-    for (const { name, description, body } of setup.skills()) skills.register({ name, description, source: "runtime", content: body });
+    for (const { name, description, body } of setup.skills())
+      skills.register({ name, description, source: "runtime", content: body });
   });
 }

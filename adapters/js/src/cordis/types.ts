@@ -41,7 +41,11 @@ export interface Events {
   "session/disposed"(session: Session): void;
   "agent/created"(payload: { agent: Agent }): void;
   "agent/inbox/claimed"(payload: { agent: Agent; message: Message }): void;
-  "system-prompt/assemble"(assembly: Assembly, context: { agent?: Agent } | undefined, next: () => Promise<Assembly>): Promise<Assembly>;
+  "system-prompt/assemble"(
+    assembly: Assembly,
+    context: { agent?: Agent } | undefined,
+    next: () => Promise<Assembly>,
+  ): Promise<Assembly>;
   "agent/pre-step"(step: { agent?: Agent; messages?: Message[] }, next: () => Promise<Decision>): Promise<Decision>;
 }
 

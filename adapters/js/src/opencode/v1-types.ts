@@ -12,7 +12,14 @@ interface Part {
 }
 
 export interface Message {
-  info: { sessionID: string; role: string; finish?: string; summary?: unknown; error?: unknown; time?: { created: number } };
+  info: {
+    sessionID: string;
+    role: string;
+    finish?: string;
+    summary?: unknown;
+    error?: unknown;
+    time?: { created: number };
+  };
   parts: Part[];
 }
 

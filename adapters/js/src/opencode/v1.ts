@@ -17,7 +17,8 @@ function events({ info, parts }: Message): Gate.Event[] {
 }
 
 export async function server({ client, directory }: Input, options?: object): Promise<Hooks> {
-  const toast = (message: string, variant = "info") => void client.tui.showToast({ body: { message, variant } }).catch(() => {});
+  const toast = (message: string, variant = "info") =>
+    void client.tui.showToast({ body: { message, variant } }).catch(() => {});
   const safely = failOpen((message) => toast(message, "warning"));
   const sidePrompts = [...SIDE_PROMPTS];
   const known = new Map<string, { info: SessionInfo; typed?: string; agent?: string; history?: Gate.Event[] }>();
@@ -35,7 +36,10 @@ export async function server({ client, directory }: Input, options?: object): Pr
     // Metadata survives a restart and is copied to forks.
     const memory = { tag: "stored", val: String(root.info.metadata?.ponytail ?? "") } as const;
     const subagent = root === own ? undefined : (own.agent ?? "");
-    const reply = session.turn({ harness: "opencode", folder: directory, memory, subagent, options: JSON.stringify(options) }, input);
+    const reply = session.turn(
+      { harness: "opencode", folder: directory, memory, subagent, options: JSON.stringify(options) },
+      input,
+    );
     if (reply.store) {
       const { metadata } = (await client.session.get({ path: { id }, throwOnError: true })).data;
       const body = { metadata: { ...metadata, ponytail: reply.store } };
@@ -56,45 +60,58 @@ export async function server({ client, directory }: Input, options?: object): Pr
   }
 
   return {
-    config: async (config) => safely(() => {
-      config.command = { [COMMAND.name]: { description: COMMAND.description, template: "/ponytail $ARGUMENTS" }, ...config.command };
-      config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), ...setup.skills().map(({ name }) => skillFolder(name))] };
-      sidePrompts.push(...["title", "compaction", "summary"].flatMap((name) => config.agent?.[name]?.prompt || []));
-    }),
+    config: async (config) =>
+      safely(() => {
+        config.command = {
+          [COMMAND.name]: { description: COMMAND.description, template: "/ponytail $ARGUMENTS" },
+          ...config.command,
+        };
+        config.skills = {
+          ...config.skills,
+          paths: [...(config.skills?.paths ?? []), ...setup.skills().map(({ name }) => skillFolder(name))],
+        };
+        sidePrompts.push(...["title", "compaction", "summary"].flatMap((name) => config.agent?.[name]?.prompt || []));
+      }),
 
     // `chat.message` follows, but sees only what the command expanded to.
-    "command.execute.before": async (call) => safely(async () => {
-      (await lookUp(call.sessionID)).typed = `/${call.command} ${call.arguments}`;
-    }),
+    "command.execute.before": async (call) =>
+      safely(async () => {
+        (await lookUp(call.sessionID)).typed = `/${call.command} ${call.arguments}`;
+      }),
 
-    "chat.message": async ({ sessionID, agent }, { parts }) => safely(async () => {
-      const part = parts.find((part) => part.type === "text" && !part.synthetic);
-      const entry = await lookUp(sessionID);
-      const typed = entry.typed ?? part?.text;
-      Object.assign(entry, { typed: undefined, agent });
-      if (typed === undefined) return;
-      const { notice, command } = await turn(sessionID, { tag: "prompt", val: typed });
-      if (notice) toast(notice);
-      if (notice && command && part) part.text += `\n\n${notice}`;
-    }),
+    "chat.message": async ({ sessionID, agent }, { parts }) =>
+      safely(async () => {
+        const part = parts.find((part) => part.type === "text" && !part.synthetic);
+        const entry = await lookUp(sessionID);
+        const typed = entry.typed ?? part?.text;
+        Object.assign(entry, { typed: undefined, agent });
+        if (typed === undefined) return;
+        const { notice, command } = await turn(sessionID, { tag: "prompt", val: typed });
+        if (notice) toast(notice);
+        if (notice && command && part) part.text += `\n\n${notice}`;
+      }),
 
-    "experimental.chat.messages.transform": async (_input, { messages }) => safely(async () => {
-      if (messages[0]) (await lookUp(messages[0].info.sessionID)).history = messages.flatMap(events);
-    }),
+    "experimental.chat.messages.transform": async (_input, { messages }) =>
+      safely(async () => {
+        if (messages[0]) (await lookUp(messages[0].info.sessionID)).history = messages.flatMap(events);
+      }),
 
-    "experimental.chat.system.transform": async ({ sessionID }, { system }) => safely(async () => {
-      if (!sessionID || sidePrompts.some((opening) => system[0]?.startsWith(opening))) return;
-      const { rules, gate: config } = await turn(sessionID, { tag: "request" });
-      const { info, history } = await lookUp(sessionID);
-      const standing = config && history && { config, phase: gate.fold({}, history), delegationDepth: info.parentID ? 1 : 0 };
-      const [prompt, ...others] = (standing && safely(() => gated(system, standing))) ?? system;
-      // Edited in place, as a new array is ignored. A pushed entry would be a second system message.
-      system.splice(0, system.length, [prompt, rules].filter(Boolean).join("\n\n"), ...others);
-    }),
+    "experimental.chat.system.transform": async ({ sessionID }, { system }) =>
+      safely(async () => {
+        if (!sessionID || sidePrompts.some((opening) => system[0]?.startsWith(opening))) return;
+        const { rules, gate: config } = await turn(sessionID, { tag: "request" });
+        const { info, history } = await lookUp(sessionID);
+        const standing = config &&
+          history && { config, phase: gate.fold({}, history), delegationDepth: info.parentID ? 1 : 0 };
+        const [prompt, ...others] = (standing && safely(() => gated(system, standing))) ?? system;
+        // Edited in place, as a new array is ignored. A pushed entry would be a second system message.
+        system.splice(0, system.length, [prompt, rules].filter(Boolean).join("\n\n"), ...others);
+      }),
 
     event: async ({ event }) => {
       // Forgetting an idle session bounds memory, and picks up what another process has changed.
-      if (event.type === "session.idle" || event.type === "session.deleted") known.delete(event.properties?.sessionID ?? event.properties?.info?.id ?? "");
+      if (event.type === "session.idle" || event.type === "session.deleted")
+        known.delete(event.properties?.sessionID ?? event.properties?.info?.id ?? "");
     },
   };
 }

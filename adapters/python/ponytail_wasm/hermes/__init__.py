@@ -3,6 +3,7 @@
 import os
 import threading
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 from ponytail_wasm import COMPONENT, Lineage, Ponytail, Scope
@@ -34,9 +35,15 @@ class Plugin:
     def command(self, arguments: str) -> str | None:
         reply = self._ponytail.prompt(self._scope(self._commanding_session()), f"/ponytail {arguments}")
         task = reply.command and reply.command.task
-        if task and not self._ctx.inject_message(task):
-            return f"{reply.notice or ''}\nA command cannot start a turn here. Send this as a message: {task}".strip()
-        return reply.notice
+        return "\n".join(filter(None, [reply.notice, task and self._send(task)])) or None
+
+    def skill_command(self, name: str, arguments: str) -> str | None:
+        """A plugin's skills are in no catalogue, so the model is told where this one is."""
+        return self._send(f"@{name} {arguments} (load the skill ponytail:{name} and follow it)")
+
+    def _send(self, message: str) -> str | None:
+        sent = self._ctx.inject_message(message)
+        return None if sent else f"A command cannot start a turn here. Send this as a message: {message}"
 
     def pre_gateway_dispatch(self, event: Any, session_store: Any, **_: Any) -> None:
         """This runs before the gateway's access check, so it only notes the sender. Commands run after it."""
@@ -55,7 +62,9 @@ class Plugin:
     def subagent_stop(self, child_session_id: str = "", **_: Any) -> None:
         self._children.pop(child_session_id, None)
 
-    def llm_request(self, request: dict[str, Any], session_id: str = "", api_mode: str = "", **_: Any) -> dict[str, Any] | None:
+    def llm_request(
+        self, request: dict[str, Any], session_id: str = "", api_mode: str = "", **_: Any
+    ) -> dict[str, Any] | None:
         """Middleware, because text returned by a hook would be replayed on every later turn."""
         rules = "" if _is_side_request() else self._ponytail.request(self._scope(session_id)).rules
         if not rules:
@@ -67,9 +76,14 @@ class Plugin:
         self._ctx.register_middleware("llm_request", self.llm_request)
         for hook in self.pre_gateway_dispatch, self.pre_llm_call, self.subagent_start, self.subagent_stop:
             self._ctx.register_hook(hook.__name__, hook)
-        self._ctx.register_command("ponytail", self.command, description="Show or switch the ponytail level", args_hint="[lite|full|ultra|off]")
+        self._ctx.register_command(
+            "ponytail", self.command, description="Show or switch the ponytail level", args_hint="[lite|full|ultra|off]"
+        )
         for skill in self._ponytail.skills():
             self._ctx.register_skill(skill.name, COMPONENT.parent / "skills" / skill.name / "SKILL.md")
+            self._ctx.register_command(
+                skill.name, partial(self.skill_command, skill.name), description=skill.description
+            )
 
 
 def _is_side_request() -> bool:
