@@ -38,6 +38,10 @@ impl session::Guest for Ponytail {
         with_disk(&context, |disk| crate::session::turn(disk, &scope, &input))
     }
 
+    fn is_command(prompt: String) -> bool {
+        crate::command::parse(&prompt).is_some()
+    }
+
     fn check_options(options: String) -> Option<String> {
         crate::settings::check_options(&options)
     }

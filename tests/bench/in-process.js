@@ -17,15 +17,20 @@ async function time(name, runs, work) {
 
 const home = new Home();
 const core = import.meta.resolve("ponytail-wasm/core");
-const load = `const start = performance.now(); (await import("${core}")).rules.render(); console.log(performance.now() - start)`;
-show(
-  "load and first answer, in a new process",
-  median(
-    Array.from({ length: 21 }, () =>
-      Number(home.runSync(process.execPath, ["--input-type=module", "-e", load]).stdout),
-    ),
-  ),
+// Any harness has loaded these modules of Node's already.
+const script = home.write(
+  "load.mjs",
+  `import "node:fs"; import "node:path";
+const start = performance.now();
+const { gate, rules } = await import("${core}");
+gate.fold({}, []);
+const loaded = performance.now();
+rules.render();
+console.log(JSON.stringify([loaded - start, performance.now() - loaded]));`,
 );
+const loads = Array.from({ length: 21 }, () => JSON.parse(home.runSync(process.execPath, [script]).stdout));
+show("import and instantiate, in a new process", median(loads.map(([load]) => load)));
+show("the first answer after that", median(loads.map(([, answer]) => answer)));
 
 const { session } = await import(core);
 const place = { env: { ...process.env, ...home.env }, cwd: home.project };

@@ -41,3 +41,7 @@ with tempfile.TemporaryDirectory() as home:
     show("a request", timeit.repeat(lambda: ponytail.request(scope), number=1, repeat=2000))
     prompts = (f"prompt {number}" for number in range(200))
     show("a prompt, once a turn", timeit.repeat(lambda: ponytail.prompt(scope, next(prompts)), number=1, repeat=200))
+    sessions = (Scope("bench", Lineage(str(number))) for number in range(200))
+    show(
+        "the first request of a session", timeit.repeat(lambda: ponytail.request(next(sessions)), number=1, repeat=200)
+    )

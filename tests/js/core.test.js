@@ -10,7 +10,7 @@ import { DIGEST } from "../rig/tools.js";
 test("every interface answers", (t) => {
   const home = new Home(t);
   const place = { env: home.env, cwd: home.project };
-  assert.equal(digest(), DIGEST);
+  assert.equal(digest, DIGEST);
   assert.match(rules.defaultLevel({ ...place, level: "lite" }).text, /DEFAULT SET/);
   assert.equal(`${rules.render(place).text}\n`, home.ponytail(["rules"]).stdout);
   assert.equal(hook.statusLine("claude", '{"session_id": "s"}', place), "[PONYTAIL:LITE]");
@@ -22,6 +22,7 @@ test("every interface answers", (t) => {
     ).level,
     "off",
   );
+  assert.deepEqual(["stop ponytail", "hello"].map(session.isCommand), [true, false]);
   assert.throws(() => session.checkOptions('{"x": 1}'), /unknown config key/);
 
   const standing = {

@@ -83,6 +83,6 @@ test("bash completes commands and harnesses", (t) => {
   const home = new Home(t);
   home.write("completions", home.ponytail(["completions", "bash"]).stdout);
   const script =
-    'source ~/completions; COMP_WORDS=(ponytail install co); COMP_CWORD=2; _ponytail ponytail co install; declare -p COMPREPLY';
+    "source ~/completions; COMP_WORDS=(ponytail install co); COMP_CWORD=2; _ponytail ponytail co install; declare -p COMPREPLY";
   assert.match(home.runSync("bash", ["-c", script]).stdout, /=\(\[0\]="codex" \[1\]="copilot"\)/);
 });

@@ -24,9 +24,12 @@ function trap(): never {
 
 const everyName = (value: unknown): unknown => new Proxy({}, { get: () => value });
 
+// jco's glue tries `promising` on each export. Where it is missing, V8 takes 100 ms to word the errors.
+const globals = { WebAssembly: Object.create(WebAssembly, { promising: { value: trap } }) };
+
 export function call<T>(work: (component: Root) => T): T {
   try {
-    instance ??= instantiate(compile, everyName(everyName(trap)) as ImportObject);
+    instance ??= instantiate(compile, everyName(everyName(trap)) as ImportObject, undefined, { shim: { globals } });
     return work(instance);
   } catch (error) {
     // jco throws a function's own `result` error, as bare text. The instance is sound.

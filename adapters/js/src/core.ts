@@ -1,7 +1,5 @@
 // ponytail-wasm/core: the component's interfaces, with their file I/O done. The contracts are in wit/.
 // An error of the component's own is a TypeError. Any other is a fault, after which calls work again.
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import {
   call,
   type gate as Gate,
@@ -19,11 +17,9 @@ function unwrap<T>(result: { tag: "ok"; val: T } | { tag: "err"; val: string }):
   return result.val;
 }
 
-/** The SHA-256 of this package's ponytail.wasm. */
-export const digest = (): string =>
-  `sha256:${createHash("sha256")
-    .update(readFileSync(new URL("../../../ponytail.wasm", import.meta.url)))
-    .digest("hex")}`;
+declare const DIGEST: string;
+/** The digest of the ponytail.wasm that this package runs, which the build fills in. */
+export const digest: string = DIGEST;
 
 export const rules = {
   render: (options: Place & { level?: string; subagent?: boolean } = {}): Rules.Report =>
@@ -57,6 +53,8 @@ export const hook = {
 export const session = {
   turn: (scope: Session.Scope, input: Session.Input, place: Place = {}): Session.Reply =>
     drive(place, "", ({ session }, context) => session.turn(context, scope, input)),
+
+  isCommand: (prompt: string): boolean => call(({ session }) => session.isCommand(prompt)),
 
   /** Throws if `options` is no good as `scope.options`. */
   checkOptions(options: string): void {

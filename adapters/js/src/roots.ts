@@ -1,5 +1,4 @@
 // The four folders that the component may name files in, and what it may do in each.
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import type { files } from "./component.js";
@@ -113,7 +112,7 @@ function replace(link: string, text: string, precious: boolean): void {
   const path = precious ? linkTarget(link) : link;
   const old = precious ? fs.statSync(path, { throwIfNoEntry: false }) : undefined;
   if (old && !(old.mode & 0o222)) throw new Error("the file is read-only");
-  const temporary = join(dirname(path), `.${randomUUID()}${basename(path)}`);
+  const temporary = join(dirname(path), `.${Math.random().toString(36).slice(2)}${basename(path)}`);
   fs.mkdirSync(dirname(path), { recursive: true });
   try {
     withFile(fs.openSync(temporary, "wx"), (fd) => {

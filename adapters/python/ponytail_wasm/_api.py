@@ -104,7 +104,9 @@ class Ponytail:
         return self._turn(self._call, scope, Case("start"))
 
     def prompt(self, scope: Scope, text: str) -> Reply:
-        return self._turn(self._call, scope, Case("prompt", text))
+        if self.is_command(text):
+            return self._turn(self._call, scope, Case("prompt", text))
+        return self._turn(self._recall, scope, Case("prompt", ""))
 
     def request(self, scope: Scope) -> Reply:
         return self._turn(self._recall, scope, Case("request"))
@@ -114,6 +116,9 @@ class Ponytail:
         return cast(
             Reply, self._drive(call, "session.turn", scope._replace(memory=cast(Any, Case(tag, scope.memory))), what)
         )
+
+    def is_command(self, prompt: str) -> bool:
+        return cast(bool, self._call("session.is-command", prompt))
 
     def check_options(self, options: str) -> None:
         if problem := self._call("session.check-options", options):

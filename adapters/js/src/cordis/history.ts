@@ -20,6 +20,8 @@ export function fold(phase: Gate.Phase, events: Iterable<SessionEvent>): Gate.Ph
       signal: failed ? "failed-compaction" : signal,
       seq: Number.isFinite(event.seq) ? event.seq : undefined,
     });
+    // Batches die young, which spares the garbage collector.
+    if (signals.length === 1000) phase = gate.fold(phase, signals.splice(0));
   }
   return signals.length > 0 ? gate.fold(phase, signals) : phase;
 }
@@ -31,7 +33,7 @@ export function historyReader(ctx: Context): (session: Session) => Gate.Phase {
   const key = `ponytailGate${readers++}`;
   let registered = false;
   return (session) => {
-    // The log goes to the component in one call. A projection takes one call an event, so it comes last.
+    // The log goes to the component in batches. A projection takes one call an event, so it comes last.
     const events = session.snapshotEvents?.() ?? session.events;
     const projections = events ? undefined : ctx.get?.("sessionProjections");
     if (!projections) return fold({}, events ?? []);

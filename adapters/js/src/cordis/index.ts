@@ -1,6 +1,5 @@
 // ponytail-wasm: the rules, commands, skills and gate for DeepSeek Harness.
 // It writes nothing into the session log, since a log with our events would not resume without us.
-import { randomUUID } from "node:crypto";
 import { COMMAND, failOpen } from "../adapter.js";
 import { type Session as Ponytail, session as ponytail, rules, setup } from "../core.js";
 import { guard, tell } from "./guard.js";
@@ -31,7 +30,7 @@ export function apply(ctx: Context, config?: unknown): void {
     const { notice = "", command } = turn(agent.session, { tag: "prompt", val: `/ponytail ${rawInput}` });
     if (command?.task)
       agent.followup({
-        id: randomUUID(),
+        id: crypto.randomUUID(),
         role: "user",
         content: [{ type: "text", text: command.task }],
         source: { kind: "user" },
