@@ -108,5 +108,7 @@ fn decode(bytes: &[u8]) -> Option<String> {
         [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
         _ => String::from_utf8(bytes.into()).ok(),
     }?;
+    // A file whose lines all end in a bare CR would read as one line.
+    let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
     (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').into())
 }

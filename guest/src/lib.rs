@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod config;
+mod delivered;
 pub mod disk;
 pub mod export;
 pub mod gate;

@@ -2,6 +2,7 @@
 
 use crate::Level;
 use crate::command::Command;
+use crate::delivered::Delivered;
 use crate::disk::Disk;
 use crate::settings::{self, Settings};
 use crate::wit::files::Root;
@@ -26,21 +27,6 @@ pub struct State {
     /// Only hooks use this.
     #[serde(default)]
     pub context: Delivered,
-}
-
-/// What the model's context holds.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Delivered {
-    /// The level at which its copy of the rules stands. Turning off cancels the copy.
-    pub copy: Option<Level>,
-    /// The last thing that it was told is to review.
-    pub review: bool,
-    /// The copy came from the start event.
-    pub from_start: bool,
-    /// The harness has compacted since the last copy.
-    pub compacted: bool,
-    /// The harness has a start event.
-    pub started: bool,
 }
 
 impl State {

@@ -56,13 +56,19 @@ export async function hookScenario(t, harness) {
     });
   }
 
+  // Without compaction the old copy stays in the history, followed by the notice that cancels it.
+  const inForce = ({ text }) => ({ text: harness.compactAndSay ? text : text.split("no longer apply").at(-1) });
+
   await t.test("after stop ponytail no rules return", async () => {
-    assert.ok((await say(first, "stop ponytail")).text.includes("PONYTAIL MODE OFF"));
-    assertRules(await model.turn(() => (harness.compactAndSay ?? harness.say)(first, "go on")), "off");
+    const stopped = await say(first, "stop ponytail");
+    assert.ok(stopped.text.includes("PONYTAIL MODE OFF"));
+    const request = await model.turn(() => (harness.compactAndSay ?? harness.say)(first, "go on"));
+    assertRules(inForce(request), "off");
+    assert.ok(request.count("MODE ACTIVE") <= stopped.count("MODE ACTIVE"));
   });
 
   await t.test("switching on from off sends the rules", async () =>
-    assertRules(await say(first, "@ponytail lite"), "lite"),
+    assertRules(inForce(await say(first, "@ponytail lite")), "lite"),
   );
 
   await t.test("doctor finds it working", async () => {

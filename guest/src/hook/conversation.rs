@@ -1,13 +1,14 @@
 //! Keeps one copy of the rules, at the right level, in the main agent's context.
 
 use super::answer::Answer;
-use super::harness::Keeps;
+use super::payload::Payload;
 use super::{Event, Hook, flag, status_line};
 use crate::Level;
 use crate::command::{self, Command};
-use crate::rules::{MAX_INJECTED, REVIEW, Rules};
+use crate::delivered::Delivered;
+use crate::rules::{MAX_INJECTED, Rules};
 use crate::settings::Settings;
-use crate::state::{Delivered, State, StateFile, confirmation};
+use crate::state::{State, StateFile};
 use crate::wit::setup::Problem;
 use std::cell::LazyCell;
 
@@ -23,17 +24,17 @@ pub fn answer(hook: &Hook) -> Option<Answer> {
     let unsaved = file.write_error().or_else(|| flag::write_error(hook));
     let mut state = remembered.clone().unwrap_or_else(|| State::new(settings.default.value));
     let (mut answer, mut switched) = (Answer::default(), false);
+    let prompt = (*event == Event::Prompt).then(|| payload.fields.text("prompt").unwrap_or_default());
 
     match event {
-        Event::Start => start(hook, &mut state.context),
+        Event::Start => start(payload, &mut state.context),
         Event::Compact => state.context.lose(true),
         Event::Prompt | Event::Subagent => {
             if remembered.is_none() && unsaved.is_some() && profile.injects_at_start {
                 // With no memory every prompt looks like the first, and copies would pile up.
                 state.context = Delivered::at(state.mode());
             }
-            let prompt = payload.fields.text("prompt").unwrap_or_default();
-            if let Some(typed) = (profile.typed)(&prompt) {
+            if let Some(typed) = prompt.as_deref().and_then(profile.typed) {
                 let command = command::parse(&typed).map(|(command, _)| command);
                 switched = matches!(command, Some(Command::Switch(_) | Command::ReviewOnce)) && unsaved.is_none();
                 answer.notice = state.obey(command.as_ref(), disk, &load_settings, unsaved.as_deref());
@@ -47,7 +48,8 @@ pub fn answer(hook: &Hook) -> Option<Answer> {
     if speaks && (behind || answer.notice.is_some() || *event == Event::Start && mode != Level::Off) {
         let rules = Rules::new(&settings, mode, false);
         if behind {
-            answer.rules = catch_up(&mut state.context, mode, &rules, &settings, switched, *event == Event::Start);
+            let lasts = (profile.lasts)(prompt.as_deref());
+            answer.rules = Some(state.context.catch_up(mode, &rules, &settings, switched, lasts));
         }
         if mode != Level::Off || answer.notice.is_some() {
             let forgetful = unsaved.filter(|_| answer.notice.is_none()).map(|cause| Problem {
@@ -89,72 +91,11 @@ pub fn recall<'a>(hook: &Hook<'a>) -> (StateFile<'a>, Option<State>) {
     (file, state)
 }
 
-fn start(hook: &Hook, context: &mut Delivered) {
+fn start(payload: &Payload, context: &mut Delivered) {
     context.started = true;
-    let compacted = hook.payload.is("source", "compact");
-    let kept = match hook.profile.keeps {
-        Keeps::AllOnResume => hook.payload.is("source", "resume"),
-        Keeps::PromptText => !compacted && !context.from_start,
-        Keeps::Nothing => false,
-    };
-    if !kept {
-        context.lose(compacted);
-    }
-}
-
-/// What to tell a model that has `context`, so that it works at `mode`. `confirmed`: a notice names the level.
-fn catch_up(
-    context: &mut Delivered,
-    mode: Level,
-    rules: &Rules,
-    settings: &Settings,
-    confirmed: bool,
-    at_start: bool,
-) -> Option<String> {
-    let was_reviewing = std::mem::replace(&mut context.review, mode == Level::Review);
-    let change = match (mode, context.copy) {
-        (Level::Off, _) => {
-            context.copy = None;
-            return confirmed.then(|| "The ponytail rules above no longer apply.".into());
-        }
-        (Level::Review, _) => return Some(if confirmed { REVIEW.into() } else { rules.text() }),
-        (_, None) => {
-            (context.copy, context.from_start) = (Some(mode), at_start);
-            return Some(if std::mem::take(&mut context.compacted) { rules.continuing() } else { rules.text() });
-        }
-        (_, Some(old)) if old == mode => "The review is over, and the rules above apply again.".into(),
-        (_, Some(old)) => {
-            context.copy = Some(mode);
-            let again = if was_reviewing { "The review is over. " } else { "" };
-            let lines = rules.changes_from(&Rules::new(settings, old, false));
-            format!("{again}Drop the lines for level {old}. The other rules stand.\n{lines}").trim_end().into()
-        }
-    };
-    let mut text = if confirmed { change } else { format!("{}\n\n{change}", confirmation(mode)) };
-    if text.len() > MAX_INJECTED {
-        text = rules.text();
-    }
-    Some(text)
-}
-
-impl Delivered {
-    fn at(mode: Level) -> Self {
-        Self {
-            copy: Some(mode).filter(|mode| Level::GRADED.contains(mode)),
-            review: mode == Level::Review,
-            ..Self::default()
-        }
-    }
-
-    fn shows(&self, mode: Level) -> bool {
-        match mode {
-            Level::Off => self.copy.is_none() && !self.review,
-            Level::Review => self.review,
-            _ => self.copy == Some(mode) && !self.review,
-        }
-    }
-
-    fn lose(&mut self, compacted: bool) {
-        *self = Self { compacted, started: self.started, ..Self::default() };
+    match payload.fields.text("source").as_deref() {
+        // `new` is Copilot's, whose prompt hook overlaps its start hook and may have delivered first.
+        Some("resume" | "new") => context.resume(),
+        source => context.lose(source == Some("compact")),
     }
 }

@@ -14,6 +14,7 @@ fn a_file_as_people_save_it_reads_like_the_clean_one() {
     let texts = [
         &format!("\u{feff}{clean}"),
         "{\r\n\t\"defaultMode\": \" Lite \",\r\n}\r\n",
+        "// mine\r{\"defaultMode\": \"lite\"}\r",
         "// mine\n{/* a */ 'defaultMode': 'LITE'}",
         "{defaultMode: \"lite\", marker: null}",
     ];

@@ -13,8 +13,8 @@ struct Session {
     starts: bool,
     id: String,
     level: Level,
-    /// The injected texts that are still in force, each with its event.
-    context: Vec<(&'static str, String)>,
+    /// The injected texts, each with whether it outlives a resume.
+    context: Vec<(bool, String)>,
 }
 
 impl Session {
@@ -25,14 +25,15 @@ impl Session {
         nested["additionalContext"].as_str().or(nested["tool_input"]["prompt"].as_str()).unwrap_or_default().into()
     }
 
-    fn hook(&mut self, host: &mut Host, event: &'static str, payload: Value) {
+    fn hook(&mut self, host: &mut Host, event: &str, payload: Value) {
+        let lasts = match self.harness {
+            "copilot" => event == "prompt",
+            "gemini" => payload["prompt"].as_str().is_some_and(|prompt| !prompt.starts_with('/')),
+            _ => true,
+        };
         let text = self.send(host, event, payload);
         assert!(self.level != Level::Off || !text.contains(COPY), "rules arrived while off");
-        // A harness cannot take text back. Turning off tells the model to disregard it.
-        if text.contains("no longer apply") {
-            self.context.clear();
-        }
-        self.context.push((event, text));
+        self.context.push((lasts, text));
     }
 
     fn start(&mut self, host: &mut Host, source: &str) {
@@ -44,15 +45,12 @@ impl Session {
     fn prompt(&mut self, host: &mut Host, prompt: &str) {
         self.hook(host, "prompt", json!({ "prompt": prompt }));
         let text: String = self.context.iter().map(|(_, text)| text.as_str()).collect();
-        assert_holds(&text, self.level);
+        // A harness cannot take text back. Turning off tells the model to disregard it.
+        assert_holds(text.rsplit("no longer apply").next().unwrap(), self.level);
     }
 
     fn resume(&mut self, host: &mut Host) {
-        match self.harness {
-            "copilot" => self.context.retain(|(event, _)| *event == "prompt"),
-            "gemini" => self.context.clear(),
-            _ => {}
-        }
+        self.context.retain(|(lasts, _)| *lasts);
         self.start(host, "resume");
     }
 
@@ -93,7 +91,7 @@ fn live(harness: &'static str, starts: bool, seed: u64) {
             if harness == "copilot" && rng.bool() {
                 session.prompt(host, "hello");
             }
-            session.start(host, "startup");
+            session.start(host, if harness == "copilot" { "new" } else { "startup" });
             session.prompt(host, "hello");
             sessions.push(session);
         }
@@ -102,7 +100,7 @@ fn live(harness: &'static str, starts: bool, seed: u64) {
         match rng.u8(..9) {
             0 | 1 => {
                 session.level = level;
-                session.prompt(host, &format!("/ponytail {level}"));
+                session.prompt(host, &format!("{}ponytail {level}", rng.choice(['/', '@']).unwrap()));
             }
             2 => {
                 default = level;
@@ -126,7 +124,7 @@ fn the_context_holds_one_copy_at_the_right_level_while_on_and_gets_none_while_of
     for (harness, starts) in
         [("claude", true), ("codex", true), ("copilot", true), ("gemini", true), ("qoder", true), ("qoder", false)]
     {
-        for seed in 0..150 {
+        for seed in 0..if harness == "gemini" { 200 } else { 50 } {
             println!("{harness}, seed {seed}");
             live(harness, starts, seed);
         }

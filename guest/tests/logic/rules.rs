@@ -55,6 +55,15 @@ fn user_rules_replace_and_project_rules_follow() {
 }
 
 #[test]
+fn any_line_ending_gives_the_same_rules() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let host =
+            Host::default().with("config/rules.md", "---\na: b\n---\nOne.\n- full: \"no\"\nTwo.".replace('\n', ending));
+        assert_eq!(render(host, "lite").0, "PONYTAIL MODE ACTIVE — level: lite\n\nOne.\nTwo.");
+    }
+}
+
+#[test]
 fn rules_that_cannot_be_used_fall_back_with_the_cause() {
     let (built_in, _) = render(Host::default(), "full");
     let files: [(&[u8], _); 4] = [

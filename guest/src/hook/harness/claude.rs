@@ -1,13 +1,13 @@
 //! Claude Code, whose hook contract the others started from.
 
-use super::{Envelope, Keeps, Profile, between};
+use super::{Envelope, Profile, between};
 use std::borrow::Cow;
 
 pub const PROFILE: Profile = Profile {
     name: "claude",
     envelope: Envelope::Nested { start: "SessionStart", prompt: "UserPromptSubmit", subagent: "SubagentStart" },
     injects_at_start: true,
-    keeps: Keeps::AllOnResume,
+    lasts: |_| true,
     typed,
     compacted: |_| true,
     spawn_tool: None,

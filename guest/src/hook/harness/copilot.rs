@@ -1,13 +1,12 @@
 //! Copilot CLI. It sends no start event after compaction, so the next prompt brings the rules back.
 
-use super::{Envelope, Keeps, Profile, between, claude};
+use super::{Envelope, Profile, between, claude};
 use std::borrow::Cow;
 
 pub const PROFILE: Profile = Profile {
     name: "copilot",
     envelope: Envelope::Flat,
-    // Resume drops the start hook's text. The prompt hook overlaps the start hook, and may have delivered first.
-    keeps: Keeps::PromptText,
+    lasts: |prompt| prompt.is_some(),
     typed,
     offers_status_line: false,
     ..claude::PROFILE

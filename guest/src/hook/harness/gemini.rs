@@ -1,6 +1,6 @@
 //! Gemini CLI.
 
-use super::{Envelope, Keeps, Payload, Profile, SpawnTool};
+use super::{Envelope, Payload, Profile, SpawnTool};
 use crate::json::Object;
 use crate::rules::HEADER;
 use std::borrow::Cow;
@@ -10,7 +10,7 @@ pub const PROFILE: Profile = Profile {
     envelope: Envelope::Nested { start: "SessionStart", prompt: "BeforeAgent", subagent: "BeforeTool" },
     // Start text is lost after a clear, and in headless runs it stops slash commands from expanding.
     injects_at_start: false,
-    keeps: Keeps::Nothing,
+    lasts,
     typed,
     compacted,
     spawn_tool: Some(SpawnTool {
@@ -23,6 +23,12 @@ pub const PROFILE: Profile = Profile {
     has_flags: false,
     offers_status_line: false,
 };
+
+/// Resume leaves out the messages that do not look like the user's own words.
+fn lasts(prompt: Option<&str>) -> bool {
+    let dropped = ["/", "?", "<session_context>", "<hook_context>"];
+    prompt.is_some_and(|prompt| !dropped.iter().any(|start| prompt.trim_start().starts_with(start)))
+}
 
 /// A headless run puts other start hooks' text in front of the prompt.
 fn typed(mut prompt: &str) -> Option<Cow<'_, str>> {

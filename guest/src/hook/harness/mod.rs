@@ -17,7 +17,8 @@ pub struct Profile {
     pub envelope: Envelope,
     /// If not, the prompt event delivers everything.
     pub injects_at_start: bool,
-    pub keeps: Keeps,
+    /// Whether text that is sent with this prompt, or with none at the start, is still there after a resume.
+    pub lasts: fn(Option<&str>) -> bool,
     /// What the user typed, out of what the prompt event was sent. None if the user did not type it.
     pub typed: fn(&str) -> Option<Cow<'_, str>>,
     /// Whether a `compact` event means that the rules are gone.
@@ -33,13 +34,6 @@ pub enum Envelope {
     Nested { start: &'static str, prompt: &'static str, subagent: &'static str },
     /// `additionalContext` alone, and no way to address the user.
     Flat,
-}
-
-/// Which earlier injections are still in the context when a start event fires.
-pub enum Keeps {
-    AllOnResume,
-    PromptText,
-    Nothing,
 }
 
 /// Reaches a subagent by rewriting the tool call that starts it.
