@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { gemini } from "../rig/hook-harnesses.js";
 import { hookScenario } from "../rig/hook-scenario.js";
@@ -13,7 +14,7 @@ test("Gemini CLI's terminal switches, and gets the rules back after both kinds o
   const terminal = await open();
   // Compression keeps the newest part of the history, so the rules must be followed by enough to push them out.
   const fill = async (word) => {
-    await terminal.ask(model, `${word} one`, { text: "filler ".repeat(5000) });
+    await terminal.ask(model, `${word} one`, { text: randomBytes(15_000).toString("hex") });
     await terminal.ask(model, `${word} two`, { tokens: word === "automatic" ? 990_000 : 50_000 });
   };
   assertRules(await terminal.ask(model, "hello"), "full");

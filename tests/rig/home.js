@@ -103,7 +103,7 @@ export class Home {
 }
 
 export async function until(check, describe = () => String(check)) {
-  for (const deadline = Date.now() + Number(process.env.PATIENCE ?? 120_000); Date.now() < deadline; ) {
+  for (const deadline = Date.now() + 120_000; Date.now() < deadline; ) {
     const result = await check();
     if (result) return result;
     await new Promise((resolve) => setTimeout(resolve, 100));
