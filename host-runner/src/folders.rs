@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+/// Gives an environment variable, unless it is empty.
+type Variable = dyn Fn(&str) -> Option<PathBuf>;
+
 pub struct Folders {
     windows: bool,
-    /// Gives an environment variable, unless it is empty.
-    variable: Box<dyn Fn(&str) -> Option<PathBuf>>,
+    variable: Box<Variable>,
 }
 
 impl Folders {

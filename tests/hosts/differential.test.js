@@ -8,7 +8,7 @@ import { RUNNER } from "../rig/tools.js";
 
 /** scripts/release-check runs 10,000. */
 const SEQUENCES = Number(process.env.SEQUENCES ?? 200);
-const ONE_IN = 25;
+const ONE_IN = SEQUENCES > 1000 ? 200 : 25;
 
 const PROMPTS = [
   "hello",

@@ -56,7 +56,7 @@ impl Checkup {
 
     fn read_state(&mut self) {
         let Some(state) = Folders::new().state() else { return };
-        let written = |path: &Path| Some(fs::metadata(path).ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?);
+        let written = |path: &Path| fs::metadata(path).ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok();
         let (prefix, error_file) = (format!("{}.", self.name), state.join(format!("{}.error", self.name)));
         let files = fs::read_dir(&state)
             .into_iter()
