@@ -29,7 +29,9 @@ class Sandbox:
         # The default reserves 4 GiB of address space, which fails under `ulimit -v`.
         config.memory_reservation = 0
         config.memory_reservation_for_growth = 16 << 20
-        # Compiling takes most of a second, so wasmtime keeps the result if it has a folder to keep it in.
+        # Compiling takes far longer than all the calls. So do it quickly, and keep the result if there is a folder.
+        config.cranelift_opt_level = "none"
+        config.cranelift_flag_set("regalloc_algorithm", "single_pass")
         with suppress(wasmtime.WasmtimeError):
             config.cache = True
         self._engine = wasmtime.Engine(config)
