@@ -31,6 +31,11 @@ def load(home):
     )
 
 
+def first_requests(ponytail, prefix):
+    sessions = (Scope("bench", Lineage(f"{prefix}{number}")) for number in range(200))
+    return timeit.repeat(lambda: ponytail.request(next(sessions)), number=1, repeat=200)
+
+
 with tempfile.TemporaryDirectory() as home:
     show("load and first answer, the first time ever", [load(f"{home}/{run}") for run in range(7)])
     show("load and first answer, in a new process", [load(f"{home}/0") for _ in range(21)])
@@ -41,7 +46,7 @@ with tempfile.TemporaryDirectory() as home:
     show("a request", timeit.repeat(lambda: ponytail.request(scope), number=1, repeat=2000))
     prompts = (f"prompt {number}" for number in range(200))
     show("a prompt, once a turn", timeit.repeat(lambda: ponytail.prompt(scope, next(prompts)), number=1, repeat=200))
-    sessions = (Scope("bench", Lineage(str(number))) for number in range(200))
-    show(
-        "the first request of a session", timeit.repeat(lambda: ponytail.request(next(sessions)), number=1, repeat=200)
-    )
+    show("the first request of a session", first_requests(ponytail, "built-in"))
+    Path(home, ".ponytail").mkdir()
+    Path(home, ".ponytail/rules.md").write_text("Reuse what is here.\n" * 100)
+    show("the same, with a rules.md of 2,000 bytes", first_requests(ponytail, "custom"))

@@ -7,6 +7,7 @@ import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import wasmtime
 from ponytail_wasm import Event, Lineage, Message, Phase, Plan, Ponytail, Scope, Standing, Step
@@ -53,6 +54,15 @@ class Library(unittest.TestCase):
 
         with ThreadPoolExecutor(16) as pool:
             list(pool.map(switch, range(64)))
+
+    def test_a_function_s_type_is_read_once(self):
+        reader = "wasmtime.component._types.valtype_from_ptr"
+        with mock.patch(reader, wraps=wasmtime.component._types.valtype_from_ptr) as read:
+            self.ponytail.request(Scope("test", Lineage("first")))
+            self.assertTrue(read.called)
+            read.reset_mock()
+            self.assertEqual(self.ponytail.request(Scope("test", Lineage("second"))).level, "full")
+            read.assert_not_called()
 
     def test_a_rogue_guest_is_stopped_and_replaced(self):
         path = self.home / "rogue.wasm"

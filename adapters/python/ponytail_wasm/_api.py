@@ -46,8 +46,8 @@ class Ponytail:
         self.env = os.environ if env is None else env
         self.cwd = cwd
         self._call = sandbox.call
-        # A call through wasmtime's Python layer takes milliseconds. The component is pure and the files' bytes are
-        # among its arguments, so a repeated call can reuse its answer.
+        # A call through wasmtime's Python layer is slow. The component is pure and the files' bytes are among its
+        # arguments, so a repeated call can reuse its answer.
         self._recall = lru_cache(maxsize=512)(sandbox.call)
         self._lock = threading.Lock()
 

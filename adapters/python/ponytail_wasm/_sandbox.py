@@ -9,6 +9,7 @@ from typing import Any
 import wasmtime
 from wasmtime import component as wit
 
+from ._signature import pin_signature
 from ._values import Convert, converter
 
 COMPONENT = Path(__file__).with_name("ponytail.wasm")
@@ -60,7 +61,7 @@ class Sandbox:
         found = index and self._instance.get_func(self._store, index)
         if not found:
             raise Fault(f"the component does not export {name}")
-        kind = found.type(self._store)
+        kind = pin_signature(found, self._store)
         return found, [converter(parameter, True) for _, parameter in kind.params], converter(kind.result, False)
 
     def call(self, name: str, *arguments: Any) -> Any:
