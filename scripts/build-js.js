@@ -33,6 +33,14 @@ await build({
   minify: true,
   format: "esm",
   platform: "node",
-  define: { DIGEST: `"sha256:${createHash("sha256").update(readFileSync("ponytail.wasm")).digest("hex")}"` },
+  define: {
+    DIGEST: `"sha256:${createHash("sha256").update(readFileSync("ponytail.wasm")).digest("hex")}"`,
+    VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version),
+  },
 });
-for (const path of [`${generated}/ponytail.js`, `${dist}/component.js`, `${dist}/drive.js`]) rmSync(path);
+for (const path of [
+  `${generated}/ponytail.js`,
+  `${dist}/component.js`,
+  ...["drive", "gate-session", "looks"].map((name) => `${dist}/${name}.js`),
+])
+  rmSync(path);

@@ -6,13 +6,17 @@ import { join } from "node:path";
 const PLATFORMS = ["linux", "darwin", "win32"].flatMap((os) => [`${os}-x64`, `${os}-arm64`]);
 const [part, out] = process.argv.slice(2);
 const { scripts: _, devDependencies: __, ...main } = JSON.parse(readFileSync("package.json", "utf8"));
+// npm refuses provenance unless this names the repository that the package was built in.
+const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: slug } = process.env;
+const repository = slug && { type: "git", url: `git+${server}/${slug}.git` };
 const stage = join(out, "stage");
 rmSync(stage, { recursive: true, force: true });
 
 let manifest;
 if (part === "npm") {
   execSync("npm run --silent prepare", { stdio: "inherit" });
-  for (const path of [...main.files, "README.md"]) cpSync(path, join(stage, path), { recursive: true });
+  for (const path of [...main.files, "README.md"])
+    cpSync(path, join(stage, path), { recursive: true, filter: (from) => !from.endsWith("__pycache__") });
   // These are added here because `npm ci` refuses a dependency that the registry does not have yet.
   manifest = {
     ...main,
@@ -33,6 +37,6 @@ if (part === "npm") {
   };
 }
 cpSync("LICENSE", join(stage, "LICENSE"));
-writeFileSync(join(stage, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+writeFileSync(join(stage, "package.json"), `${JSON.stringify({ ...manifest, repository }, null, 2)}\n`);
 execSync("npm pack --silent --pack-destination ..", { cwd: stage });
 rmSync(stage, { recursive: true });

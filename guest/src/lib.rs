@@ -1,35 +1,36 @@
-//! Every decision that ponytail makes, as plain Rust with no I/O. `component` binds it to the WIT.
+//! Every decision that ponytail makes, as plain Rust with no I/O.
+//!
+//! Each folder is a room, and uses only the rooms that are listed above it. docs/architecture.md describes them.
 
-pub mod command;
-pub mod config;
-mod delivered;
-pub mod disk;
-pub mod export;
+pub mod text;
+
+pub mod files;
+
+pub mod settings;
+
+pub mod rules;
+
+pub mod session;
+
+pub mod harness;
+
+// These stand side by side, and do not use each other.
 pub mod gate;
 pub mod hook;
-pub mod inspect;
-mod json;
-mod level;
-pub mod report;
-pub mod rules;
-pub mod session;
-pub mod settings;
-pub mod skills;
-mod state;
+pub mod mcp;
+pub mod scan;
+pub mod setup;
 
-#[cfg(target_arch = "wasm32")]
-mod component;
-#[cfg(target_arch = "wasm32")]
-mod wasi;
+pub mod bindings;
 
-mod bindings {
+mod generated {
     wit_bindgen::generate!({ path: "../wit", additional_derives: [PartialEq] });
 }
 
-/// The WIT's types, which the logic uses as they are.
+/// The WIT's types, which every room uses as they are.
 pub mod wit {
-    pub use crate::bindings::exports::ponytail::core::{gate, hook, rules, session, setup};
-    pub use crate::bindings::ponytail::core::files;
+    pub use crate::generated::exports::ponytail::core::*;
+    pub use crate::generated::ponytail::core::*;
 }
 
 pub use wit::session::Level;

@@ -39,7 +39,27 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> io::Result<()> {
     if kind != Kind::Plain {
         file.as_file().sync_all()?;
     }
-    file.persist(&path).map(drop).map_err(|failure| failure.error)
+    // Closed first: a program cannot be started while it is open for writing.
+    let temporary = file.into_temp_path();
+    let mut renamed = fs::rename(&temporary, &path);
+    // Windows refuses while another process has the file open, as a hook or a virus scanner may for a moment.
+    for _ in 0..if cfg!(windows) { 50 } else { 0 } {
+        if renamed.is_err() {
+            _ = (kind == Kind::Executable).then(|| move_aside(&path));
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            renamed = fs::rename(&temporary, &path);
+        }
+    }
+    renamed.map(|()| drop(temporary.keep()))
+}
+
+/// Windows will not replace or remove a program that is running, but lets it be moved within its drive.
+pub fn move_aside(path: &Path) -> io::Result<()> {
+    if !cfg!(windows) {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    let name = format!("ponytail-{}.old", std::process::id());
+    fs::rename(path, std::env::temp_dir().join(&name)).or_else(|_| fs::rename(path, path.with_file_name(name)))
 }
 
 /// Unlike `canonicalize`, this follows a link to a file that does not exist yet.

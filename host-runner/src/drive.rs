@@ -6,17 +6,20 @@ use anyhow::{Result, bail};
 
 const MOST_ROUNDS: usize = 16;
 
-pub fn drive<T>(roots: &Roots, mut call: impl FnMut(&Context) -> wasmtime::Result<(Effects, T)>) -> Result<T> {
+pub fn own_variables() -> Vec<(String, String)> {
     let ours = std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"PONYTAIL_"));
-    let variables = ours.map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into())).collect();
-    let mut context = Context { variables, files: Vec::new() };
+    ours.map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into())).collect()
+}
+
+pub fn drive<T>(roots: &Roots, mut call: impl FnMut(&Context) -> Result<(Effects, T)>) -> Result<T> {
+    let mut context = Context { variables: own_variables(), files: Vec::new() };
     let (mut written, mut lock) = (Vec::new(), None);
 
     'round: for _ in 0..MOST_ROUNDS {
         let (effects, value) = call(&context)?;
         if !effects.reads.is_empty() {
             for location in effects.reads {
-                context.files.push(roots.read(location, effects.folder.as_deref())?);
+                context.files.extend(roots.read(&location, effects.folder.as_deref())?);
             }
             continue;
         }
@@ -25,7 +28,7 @@ pub fn drive<T>(roots: &Roots, mut call: impl FnMut(&Context) -> wasmtime::Resul
             // Another hook may have run since we read, as Copilot's start and prompt hooks do.
             for file in &context.files {
                 if effects.writes.iter().any(|write| write.location == file.location)
-                    && roots.read(file.location.clone(), None)? != *file
+                    && !roots.read(&file.location, None)?.contains(file)
                 {
                     context.files.clear();
                     continue 'round;

@@ -24,33 +24,20 @@ impl Folders {
         self.ours("XDG_STATE_HOME", ".local/state", "LOCALAPPDATA")
     }
 
-    pub fn plugin(&self, harness: &str) -> Option<PathBuf> {
-        Some(self.ours("XDG_DATA_HOME", ".local/share", "LOCALAPPDATA")?.join("plugins").join(harness))
+    pub fn data(&self) -> Option<PathBuf> {
+        self.ours("XDG_DATA_HOME", ".local/share", "LOCALAPPDATA")
     }
 
-    pub fn harness(&self, harness: &str) -> Option<PathBuf> {
-        match harness {
-            "claude" => (self.variable)("CLAUDE_CONFIG_DIR").or_else(|| self.in_home(".claude")),
-            "codex" => (self.variable)("PLUGIN_DATA"),
-            "copilot" => (self.variable)("COPILOT_PLUGIN_DATA"),
-            "qoder" => self.in_home(".qoder"),
-            _ => None,
-        }
-    }
-
-    pub fn codex_config(&self) -> Option<PathBuf> {
-        Some((self.variable)("CODEX_HOME").or_else(|| self.in_home(".codex"))?.join("config.toml"))
-    }
-
-    fn in_home(&self, path: &str) -> Option<PathBuf> {
-        Some((self.variable)(if self.windows { "USERPROFILE" } else { "HOME" })?.join(path))
+    pub fn home(&self) -> Option<PathBuf> {
+        (self.variable)(if self.windows { "USERPROFILE" } else { "HOME" })
     }
 
     fn ours(&self, xdg: &str, in_home: &str, on_windows: &str) -> Option<PathBuf> {
         // XDG says to ignore a relative path, which would scatter files over every project.
         let chosen = (self.variable)(xdg).filter(|path| path.has_root());
-        let base =
-            chosen.or_else(|| self.windows.then(|| (self.variable)(on_windows))?).or_else(|| self.in_home(in_home))?;
+        let base = chosen
+            .or_else(|| self.windows.then(|| (self.variable)(on_windows))?)
+            .or_else(|| Some(self.home()?.join(in_home)))?;
         Some(base.join("ponytail"))
     }
 }
@@ -75,7 +62,7 @@ mod tests {
         let folders = folders(false, &[("HOME", "/Users/a"), ("APPDATA", "/ignored")]);
         assert_eq!(folders.config().unwrap(), Path::new("/Users/a/.config/ponytail"));
         assert_eq!(folders.state().unwrap(), Path::new("/Users/a/.local/state/ponytail"));
-        assert_eq!(folders.plugin("codex").unwrap(), Path::new("/Users/a/.local/share/ponytail/plugins/codex"));
+        assert_eq!(folders.data().unwrap(), Path::new("/Users/a/.local/share/ponytail"));
     }
 
     #[test]
@@ -91,8 +78,8 @@ mod tests {
         );
         assert_eq!(folders.config().unwrap(), Path::new("C:/a/Roaming/ponytail"));
         assert_eq!(folders.state().unwrap(), Path::new("C:/a/Local/ponytail"));
-        assert_eq!(folders.plugin("claude").unwrap(), Path::new("C:/a/Local/ponytail/plugins/claude"));
-        assert_eq!(folders.harness("claude").unwrap(), Path::new("C:/a/.claude"));
+        assert_eq!(folders.data().unwrap(), Path::new("C:/a/Local/ponytail"));
+        assert_eq!(folders.home().unwrap(), Path::new("C:/a"));
     }
 
     #[test]

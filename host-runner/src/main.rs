@@ -1,23 +1,20 @@
-//! `ponytail`: does the I/O that ponytail.wasm asks for, and installs it into harnesses.
-
-/// `println!` that does not panic when the reader has gone.
-macro_rules! say {
-    ($($format:tt)*) => { _ = std::io::Write::write_all(&mut std::io::stdout(), (format!($($format)*) + "\n").as_bytes()) };
-}
+//! `ponytail`: does the I/O that ponytail.wasm asks for, and runs the processes. It decides nothing.
 
 mod atomic;
+mod chores;
 mod cli;
 mod commands;
 mod drive;
 mod folders;
 #[cfg(target_os = "linux")]
 mod heap;
-mod plugin;
+mod looks;
 mod roots;
 mod sandbox;
-mod stdin;
+mod stdio;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -25,16 +22,23 @@ fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let result = match &words[..] {
         [command, rest @ ..] if command == "hook" && !rest.iter().any(|word| word == "--help" || word == "-h") => {
-            let word = |at: usize| rest.get(at).map_or("", String::as_str);
-            commands::hook::run(word(0), word(1));
+            commands::hook::run(rest, &stdio::payload());
             Ok(())
         }
+        // Some harnesses drop a hook's arguments.
+        [] => match (!std::io::stdin().is_terminal()).then(stdio::payload).filter(|payload| !payload.is_empty()) {
+            Some(payload) => {
+                commands::hook::run(&[], &payload);
+                Ok(())
+            }
+            None => stdio::print(cli::Command::command().render_help().to_string().trim_end()),
+        },
         _ => cli::Command::parse().run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("ponytail: {error:#}");
+            stdio::warn(&format!("ponytail: {error:#}\n"));
             ExitCode::FAILURE
         }
     }

@@ -6,8 +6,6 @@ export const COMMAND = { name: "ponytail", description: "Show or switch the pony
 
 export const skillFolder = (name: string): string => fileURLToPath(new URL(`../../../skills/${name}`, import.meta.url));
 
-export const pick = <T>(list: readonly T[], positions: number[]): T[] => positions.map((at) => list[at] as T);
-
 /** Runs `work`, which may be async. If it fails, the result is undefined. */
 export type Safely = <T>(work: () => T) => T | undefined;
 

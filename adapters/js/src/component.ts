@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { type ImportObject, instantiate, type Root } from "../generated/ponytail.js";
 
 export type * as gate from "../generated/interfaces/exports/ponytail-core-gate.js";
+export type * as observe from "../generated/interfaces/exports/ponytail-core-observe.js";
 export type * as rules from "../generated/interfaces/exports/ponytail-core-rules.js";
+export type * as scan from "../generated/interfaces/exports/ponytail-core-scan.js";
 export type * as session from "../generated/interfaces/exports/ponytail-core-session.js";
 export type * as setup from "../generated/interfaces/exports/ponytail-core-setup.js";
 export type * as files from "../generated/interfaces/ponytail-core-files.js";

@@ -12,11 +12,11 @@ export interface Place {
 const MOST_ROUNDS = 16;
 
 export function drive<T>(
-  { env = process.env, cwd = process.cwd() }: Place,
-  harness: string,
+  { env = process.env, cwd = "." }: Place,
+  harnessFolder: string | undefined,
   round: (component: Root, context: files.Context) => [files.Effects, T],
 ): T {
-  const roots = new Roots(env, cwd, harness);
+  const roots = new Roots(env, cwd, harnessFolder);
   const ours = Object.keys(env).filter((name) => name.startsWith("PONYTAIL_"));
   const context: files.Context = { variables: ours.map((name) => [name, env[name] ?? ""]), files: [] };
   const written = new Set<string>();
@@ -34,7 +34,7 @@ export function drive<T>(
 
   for (let count = 0; count < MOST_ROUNDS; count++) {
     const [effects, value] = call((component) => round(component, context));
-    context.files.push(...effects.reads.map((location) => roots.read(location, effects.folder)));
+    context.files.push(...effects.reads.flatMap((location) => roots.read(location, effects.folder)));
     if (effects.reads.length > 0 || !effects.writes.every(succeeds)) continue;
     if (effects.prune) roots.prune(effects.prune);
     return value;

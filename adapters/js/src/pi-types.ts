@@ -27,11 +27,16 @@ export interface Context {
   sessionManager: { getBranch(): Entry[] };
 }
 
+export interface PromptOptions {
+  sections: Record<string, string>;
+  forceSystemPrompt?: string;
+}
+
 interface Events {
   session_start(event: unknown, ctx: Context): void;
   session_tree(event: unknown, ctx: Context): void;
   input(event: { text: string; source: string }, ctx: Context): { action: string } | undefined;
-  before_agent_start(event: { systemPromptOptions: { sections: Record<string, string> } }, ctx: Context): void;
+  before_agent_start(event: { systemPromptOptions: PromptOptions }, ctx: Context): void;
   context_with_system(event: { messages: Message[] }, ctx: Context): { messages: Message[] } | undefined;
 }
 

@@ -1,9 +1,13 @@
 // The pi extension.
-import { COMMAND, failOpen, pick } from "./adapter.js";
-import { type Gate, gate, type Session, session, setup } from "./core.js";
-import type { Context, Entry, Message, Pi } from "./pi-types.js";
+import { COMMAND, failOpen } from "./adapter.js";
+import { type Gate, GateSession, type Session, session, setup } from "./core.js";
+import type { Context, Entry, Message, Pi, PromptOptions } from "./pi-types.js";
 
 const KEY = "ponytail";
+const OUR_SECTION = /\s*<ponytail>\n[\s\S]*?\n<\/ponytail>/g;
+const section = (rules: string): string => `<${KEY}>\n${rules}\n</${KEY}>`;
+
+type Section = { name: string; text: string | null };
 
 function events({ type, message }: Entry): Gate.Event[] {
   if (type === "compaction") return [{ signal: "compaction" }];
@@ -20,57 +24,53 @@ function withOneCopy(messages: Message[], rules: string): Message[] {
   return messages.flatMap((message) => {
     if (!message.sections || (message !== head && !(KEY in message.sections))) return message;
     const { [KEY]: _, ...sections } = message.sections;
-    if (message === head && rules) sections[KEY] = `<${KEY}>\n${rules}\n</${KEY}>`;
+    if (message === head && rules) sections[KEY] = section(rules);
     const isEmpty =
       Object.keys(sections).length === 0 && !message.content && !message.toolsAdded && !message.toolsRemoved;
     return isEmpty ? [] : { ...message, sections };
   });
 }
 
+/** `change` gets the sections of each system message, by name. */
+function withSections(messages: Message[], change: (sections: Section[]) => Section[]): Message[] {
+  return messages.map((message) => {
+    if (!message.sections) return message;
+    const sections = change(Object.entries(message.sections).map(([name, text]) => ({ name, text })));
+    return { ...message, sections: Object.fromEntries(sections.map(({ name, text }) => [name, text])) };
+  });
+}
+
 /** What is left out stays in pi's history, so it comes back without being held. */
-function gated(messages: Message[], standing: Gate.Standing): Message[] {
-  if (gate.isOpen(standing)) return messages;
+function gated(messages: Message[], gate: GateSession<{ message: Message; source: object }>): Message[] {
+  if (gate.isOpen) return messages;
   if (!messages.some((message) => message.sections))
     throw new Error("the gate does not know this form of pi's system prompt");
-  const outlines = messages.map(({ role, customType }) => ({
-    kind: customType,
-    snapshot: true,
-    claimed: role !== "custom",
-  }));
-  return pick(messages, gate.filterStep(standing, { claimed: [], messages: outlines, held: [] }).send).map(
-    (message) => {
-      if (!message.sections) return message;
-      const sections = Object.entries(message.sections);
-      return {
-        ...message,
-        sections: Object.fromEntries(
-          pick(
-            sections,
-            gate.filterContexts(
-              standing,
-              "pi",
-              sections.map(([name]) => name),
-            ),
-          ),
-        ),
-      };
-    },
+  const all = messages.map((message) => ({ message, source: { kind: message.customType, form: "snapshot" } }));
+  const sent = gate.filterStep(
+    all,
+    all.filter(({ message }) => message.role !== "custom"),
+  );
+  return withSections(
+    sent.map(({ message }) => message),
+    (sections) => gate.filterContexts(sections, "pi"),
   );
 }
 
 export default function ponytail(pi: Pi): void {
   let ui: Context["ui"] | undefined;
+  let options: PromptOptions | undefined;
   const show = (ctx: Context, message: string) => (ctx.hasUI ? ctx.ui.notify(message, "info") : console.error(message));
   const safely = failOpen((message) => (ui ? ui.notify(message, "warning") : console.error(message)));
 
-  function turn(ctx: Context, input: Session.Input): Session.Reply {
-    ui = ctx.hasUI ? ctx.ui : undefined;
+  function scopeOf(ctx: Context): Session.Scope {
     // Read from the branch each time, so that the level follows a move in the session's tree.
     const stored = ctx.sessionManager.getBranch().findLast((entry) => entry.customType === KEY)?.data?.state;
-    const reply = session.turn(
-      { harness: "pi", folder: ctx.cwd, memory: { tag: "stored", val: String(stored ?? "") } },
-      input,
-    );
+    return { harness: "pi", folder: ctx.cwd, memory: { tag: "stored", val: String(stored ?? "") } };
+  }
+
+  function turn(ctx: Context, input: Session.Input): Session.Reply {
+    ui = ctx.hasUI ? ctx.ui : undefined;
+    const reply = session.turn(scopeOf(ctx), input);
     if (reply.store) pi.appendEntry(KEY, { state: reply.store });
     if (reply.notice) show(ctx, reply.notice);
     ui?.setStatus(KEY, reply.badge || undefined);
@@ -109,15 +109,29 @@ export default function ponytail(pi: Pi): void {
   pi.on("before_agent_start", ({ systemPromptOptions }, ctx) =>
     safely(() => {
       const { rules } = turn(ctx, { tag: "request" });
+      options = systemPromptOptions;
       if (rules) systemPromptOptions.sections[KEY] = rules;
     }),
   );
   pi.on("context_with_system", (event, ctx) =>
     safely(() => {
       const { rules, gate: config } = turn(ctx, { tag: "request" });
-      const messages = withOneCopy(event.messages, rules);
-      const phase = config && gate.fold({}, ctx.sessionManager.getBranch().flatMap(events));
-      return { messages: (config && safely(() => gated(messages, { config, phase, delegationDepth: 0 }))) ?? messages };
+      const scope = scopeOf(ctx);
+      // Another extension has returned a whole prompt, which pi puts in place of all sections after this event.
+      if (options?.forceSystemPrompt !== undefined) {
+        const [theirs] = session.withoutBlock(scope, [options.forceSystemPrompt.replace(OUR_SECTION, "")]);
+        options.forceSystemPrompt = rules ? `${theirs}\n\n${section(rules)}` : theirs;
+      }
+      const messages = withSections(withOneCopy(event.messages, rules), (sections) => {
+        const texts = session.withoutBlock(
+          scope,
+          sections.map(({ text }) => text ?? ""),
+        );
+        return sections.map(({ name, text }, at) => ({ name, text: text && (texts[at] ?? text) }));
+      });
+      const filter = () =>
+        gated(messages, new GateSession<never>(config).feed(ctx.sessionManager.getBranch().flatMap(events)));
+      return { messages: (config && safely(filter)) ?? messages };
     }),
   );
 }

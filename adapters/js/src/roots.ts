@@ -6,79 +6,62 @@ import type { files } from "./component.js";
 export type Environment = Record<string, string | undefined>;
 
 const MOST_READ = 256 * 1024 + 1;
+const MOST_PROJECTS = 8;
 const NO_FOLDER = "its folder is unknown; is HOME set?";
 const windows = process.platform === "win32";
 
 export const isPlain = (name: string): boolean => /^(?!\.+$)[\w.-]{1,200}$/.test(name);
 export const reason = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-const ageDays = (stat: fs.Stats): number => Math.max(0, Math.floor((Date.now() - stat.mtimeMs) / 86_400_000));
+const ageDays = (stat: fs.Stats): number => Math.trunc((Date.now() - stat.mtimeMs) / 86_400_000);
+export const homeOf = (env: Environment): string | undefined => env[windows ? "USERPROFILE" : "HOME"] || undefined;
+
+interface Project {
+  /** The folder above it has no links in its path, so that we can tell whether a link leaves. */
+  folder: string;
+  /** It is above the session's folder, where the user has not chosen to work. */
+  isAbove: boolean;
+}
 
 export class Roots {
-  readonly #found = new Map<files.Root, string | undefined>();
+  #projects: Project[] | undefined;
 
   constructor(
     private readonly env: Environment,
     private readonly cwd: string,
-    private readonly harness: string,
+    private readonly harness?: string,
   ) {}
 
-  #find(root: files.Root, start = "."): string | undefined {
+  #find(root: files.Root): string | undefined {
     const { env } = this;
-    const home = env[windows ? "USERPROFILE" : "HOME"];
-    const inHome = (path: string) => (home ? join(home, path) : undefined);
+    const home = homeOf(env);
     const ours = (xdg = "", path: string, onWindows?: string) => {
-      const base = isAbsolute(xdg) ? xdg : (windows && onWindows) || inHome(path);
+      const base = isAbsolute(xdg) ? xdg : (windows && onWindows) || (home && join(home, path));
       return base && join(base, "ponytail");
     };
     if (root === "config") return ours(env.XDG_CONFIG_HOME, ".config", env.APPDATA);
     if (root === "state") return ours(env.XDG_STATE_HOME, ".local/state", env.LOCALAPPDATA);
-    if (root === "project") return findProject(resolve(this.cwd, start));
-    return new Map([
-      ["claude", env.CLAUDE_CONFIG_DIR || inHome(".claude")],
-      ["codex", env.PLUGIN_DATA],
-      ["copilot", env.COPILOT_PLUGIN_DATA],
-      ["qoder", inHome(".qoder")],
-    ]).get(this.harness);
+    return root === "harness" ? this.harness : undefined;
   }
 
   /** Throws on a request that no honest component makes. */
-  #path({ root, name }: files.Location, writing: boolean, start?: string): string | undefined {
+  #path({ root, name }: files.Location, writing: boolean): string | undefined {
     const inHarness = name.startsWith(".ponytail-") || (!writing && name === "settings.json");
     if (!isPlain(name) || (root === "project" && writing) || (root === "harness" && !inHarness)) {
       throw new Error(`the component may not use ${JSON.stringify(name)} in ${root}`);
     }
-    if (!this.#found.has(root)) this.#found.set(root, this.#find(root, start));
-    const folder = this.#found.get(root);
+    const folder = this.#find(root);
     return folder ? join(folder, name) : undefined;
   }
 
-  read(location: files.Location, start?: string): files.File {
-    const path = this.#path(location, false, start);
-    const file = (contents: files.Contents, age = 0) => ({
-      location,
-      path: path ?? location.name,
-      contents,
-      ageDays: age,
-    });
-    if (!path) return file(location.root === "harness" ? { tag: "unreadable", val: NO_FOLDER } : { tag: "absent" });
-    try {
-      const stat = fs.statSync(path, { throwIfNoEntry: false });
-      if (!stat) return file({ tag: "absent" });
-      // Opening a named pipe would wait for ever.
-      if (!stat.isFile()) throw new Error("it is not a regular file");
-      if (location.root === "project" && !fs.realpathSync.native(path).startsWith(dirname(path) + sep)) {
-        throw new Error("it is a link that leaves .ponytail");
-      }
-      const bytes = Buffer.alloc(Math.min(stat.size + 4096, MOST_READ));
-      const length = withFile(fs.openSync(path, "r"), (fd) => fs.readSync(fd, bytes));
-      return file({ tag: "bytes", val: bytes.subarray(0, length) }, ageDays(stat));
-    } catch (error) {
-      return file(
-        (error as NodeJS.ErrnoException).code === "ENOTDIR"
-          ? { tag: "absent" }
-          : { tag: "unreadable", val: reason(error) },
-      );
-    }
+  /** One file or, in the project root, one for each `.ponytail`. */
+  read(location: files.Location, start = "."): files.File[] {
+    const path = this.#path(location, false);
+    // The working folder may have been deleted.
+    if (location.root === "project") this.#projects ??= attempt(() => findProjects(resolve(this.cwd, start))) ?? [];
+    const projects = location.root === "project" ? (this.#projects ?? []) : [];
+    return projects.length > 0
+      ? projects.map((it) => readFile(location, join(it.folder, location.name), it))
+      : [readFile(location, path)];
   }
 
   /** Returns why the write failed, if it did. */
@@ -102,9 +85,46 @@ export class Roots {
   }
 }
 
-function findProject(folder: string): string | undefined {
-  if (fs.existsSync(join(folder, ".ponytail", sep))) return join(fs.realpathSync.native(folder), ".ponytail");
-  return fs.existsSync(join(folder, ".git")) || dirname(folder) === folder ? undefined : findProject(dirname(folder));
+function findProjects(start: string): Project[] {
+  const projects: Project[] = [];
+  for (let folder = start; projects.length < MOST_PROJECTS; folder = dirname(folder)) {
+    if (fs.existsSync(join(folder, ".ponytail", sep))) {
+      projects.push({ folder: join(fs.realpathSync.native(folder), ".ponytail"), isAbove: folder !== start });
+    }
+    if (fs.existsSync(join(folder, ".git")) || dirname(folder) === folder) break;
+  }
+  return projects;
+}
+
+function readFile(location: files.Location, path: string | undefined, project?: Project): files.File {
+  const file = (contents: files.Contents, ageDays = 0) => ({
+    location,
+    path: path ?? location.name,
+    contents,
+    ageDays,
+  });
+  if (!path) return file(location.root === "harness" ? { tag: "unreadable", val: NO_FOLDER } : { tag: "absent" });
+  try {
+    const stat = fs.statSync(path, { throwIfNoEntry: false });
+    if (!stat) return file({ tag: "absent" });
+    // Opening a named pipe would wait for ever.
+    if (!stat.isFile()) throw new Error("it is not a regular file");
+    const isAnothers = ({ uid }: fs.Stats) => uid !== (process.geteuid?.() ?? uid);
+    if (project?.isAbove && [stat, fs.lstatSync(project.folder)].some(isAnothers))
+      throw new Error("another user owns it, so it is ignored");
+    if (project && !fs.realpathSync.native(path).startsWith(project.folder + sep))
+      throw new Error("it is a link that leaves .ponytail");
+    const bytes = Buffer.alloc(Math.min(stat.size + 4096, MOST_READ));
+    const length = withFile(fs.openSync(path, "r"), (fd) => fs.readSync(fd, bytes));
+    // A time in the future is from a clock that was wrong. Counting it as old gets the file written again.
+    return file({ tag: "bytes", val: bytes.subarray(0, length) }, Math.abs(ageDays(stat)));
+  } catch (error) {
+    return file(
+      (error as NodeJS.ErrnoException).code === "ENOTDIR"
+        ? { tag: "absent" }
+        : { tag: "unreadable", val: reason(error) },
+    );
+  }
 }
 
 /** A precious file is the user's: it keeps its links and permissions, and outlives a power cut. */
@@ -133,7 +153,7 @@ function linkTarget(path: string, hopsLeft = 40): string {
   return next ? linkTarget(resolve(fs.realpathSync(dirname(path)), next), hopsLeft - 1) : path;
 }
 
-function withFile<T>(fd: number, work: (fd: number) => T): T {
+export function withFile<T>(fd: number, work: (fd: number) => T): T {
   try {
     return work(fd);
   } finally {
@@ -141,7 +161,7 @@ function withFile<T>(fd: number, work: (fd: number) => T): T {
   }
 }
 
-function attempt<T>(work: () => T): T | undefined {
+export function attempt<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch {

@@ -1,6 +1,7 @@
 """ponytail.wasm for Python: the component's interfaces, with their file I/O done. The contracts are in wit/."""
 
 from ._api import Ponytail
+from ._gate import GateSession
 from ._sandbox import COMPONENT, Fault
 from .records import (
     Command,
@@ -8,6 +9,7 @@ from .records import (
     GateConfig,
     Inspection,
     Lineage,
+    Logged,
     Message,
     Phase,
     Plan,
@@ -17,6 +19,7 @@ from .records import (
     RuleFile,
     Scope,
     Setting,
+    Shortcut,
     Skill,
     Standing,
     Step,
@@ -28,8 +31,10 @@ __all__ = [
     "Event",
     "Fault",
     "GateConfig",
+    "GateSession",
     "Inspection",
     "Lineage",
+    "Logged",
     "Message",
     "Phase",
     "Plan",
@@ -40,6 +45,7 @@ __all__ = [
     "RuleFile",
     "Scope",
     "Setting",
+    "Shortcut",
     "Skill",
     "Standing",
     "Step",

@@ -8,6 +8,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ._sandbox import Fault
 from ._values import Case, File, Location, Prune, Write
@@ -15,66 +16,60 @@ from ._values import Case, File, Location, Prune, Write
 MOST_READ = 256 * 1024 + 1
 NO_FOLDER = "its folder is unknown; is HOME set?"
 WINDOWS = sys.platform == "win32"
+MOST_PROJECTS = 8
+
+
+class Project(NamedTuple):
+    folder: str
+    """The folder above it has no links in its path, so that we can tell whether a link leaves."""
+    is_above: bool
+    """It is above the session's folder, where the user has not chosen to work."""
+
+
+def home_of(env: Mapping[str, str]) -> str | None:
+    return env.get("USERPROFILE" if WINDOWS else "HOME") or None
 
 
 class Roots:
-    def __init__(self, env: Mapping[str, str], cwd: str, harness: str) -> None:
+    def __init__(self, env: Mapping[str, str], cwd: str, harness: str | None = None) -> None:
         self._env, self._cwd, self._harness = env, cwd, harness
-        self._found: dict[str, str | None] = {}
-
-    def _in_home(self, path: str) -> str | None:
-        home = self._env.get("USERPROFILE" if WINDOWS else "HOME")
-        return os.path.join(home, path) if home else None
+        self._projects: list[Project] | None = None
 
     def _ours(self, xdg: str, in_home: str, on_windows: str) -> str | None:
-        chosen = self._env.get(xdg, "")
-        base = chosen if os.path.isabs(chosen) else (WINDOWS and self._env.get(on_windows)) or self._in_home(in_home)
+        base, home = self._env.get(xdg), home_of(self._env)
+        if not base or not os.path.isabs(base):
+            base = (WINDOWS and self._env.get(on_windows)) or (home and os.path.join(home, in_home))
         return os.path.join(base, "ponytail") if base else None
 
-    def _find(self, root: str, start: str | None = None) -> str | None:
+    def _find(self, root: str) -> str | None:
         if root == "config":
             return self._ours("XDG_CONFIG_HOME", ".config", "APPDATA")
         if root == "state":
             return self._ours("XDG_STATE_HOME", ".local/state", "LOCALAPPDATA")
-        if root == "project":
-            return _find_project(os.path.abspath(os.path.join(self._cwd, start or "")))
-        return {
-            "claude": self._env.get("CLAUDE_CONFIG_DIR") or self._in_home(".claude"),
-            "codex": self._env.get("PLUGIN_DATA"),
-            "copilot": self._env.get("COPILOT_PLUGIN_DATA"),
-            "qoder": self._in_home(".qoder"),
-        }.get(self._harness)
+        return self._harness if root == "harness" else None
 
-    def _path(self, location: Location, writing: bool, start: str | None = None) -> str | None:
+    def _path(self, location: Location, writing: bool) -> str | None:
         root, name = location
         in_harness = name.startswith(".ponytail-") or (not writing and name == "settings.json")
         is_plain = re.fullmatch(r"(?!\.+$)[A-Za-z0-9._-]{1,200}", name)
         if not is_plain or (root == "project" and writing) or (root == "harness" and not in_harness):
             raise Fault(f"the component may not use {name!r} in {root}")
-        if root not in self._found:
-            self._found[root] = self._find(root, start)
-        folder = self._found[root]
+        folder = self._find(root)
         return os.path.join(folder, name) if folder else None
 
-    def read(self, location: Location, start: str | None) -> File:
-        path = self._path(location, False, start)
-        if path is None:
-            return File(
-                location, location.name, Case("unreadable", NO_FOLDER) if location.root == "harness" else Case("absent")
-            )
-        try:
-            status = os.stat(path)
-            # Opening a named pipe would wait for ever.
-            if not stat.S_ISREG(status.st_mode):
-                raise OSError("it is not a regular file")
-            if location.root == "project" and not os.path.realpath(path).startswith(os.path.dirname(path) + os.sep):
-                raise OSError("it is a link that leaves .ponytail")
-            with open(path, "rb") as file:
-                return File(location, path, Case("bytes", file.read(MOST_READ)), _age_days(status))
-        except (FileNotFoundError, NotADirectoryError):
-            return File(location, path, Case("absent"))
-        except OSError as error:
-            return File(location, path, Case("unreadable", error.strerror or str(error)))
+    def read(self, location: Location, start: str | None) -> list[File]:
+        """One file or, in the project root, one for each `.ponytail`."""
+        path = self._path(location, False)
+        if location.root != "project":
+            return [_read(location, path)]
+        if self._projects is None:
+            self._projects = []
+            # The working folder may have been deleted.
+            with suppress(OSError, ValueError):
+                self._projects = _find_projects(os.path.abspath(os.path.join(self._cwd, start or "")))
+        return [_read(location, os.path.join(it.folder, location.name), it) for it in self._projects] or [
+            _read(location, None)
+        ]
 
     def write(self, write: Write) -> str | None:
         """Returns why the write failed, if it did."""
@@ -99,15 +94,45 @@ class Roots:
 
 
 def _age_days(status: os.stat_result) -> int:
-    return max(0, int(time.time() - status.st_mtime) // 86_400)
+    return int((time.time() - status.st_mtime) / 86_400)
 
 
-def _find_project(folder: str) -> str | None:
-    while not os.path.isdir(os.path.join(folder, ".ponytail")):
+def _find_projects(start: str) -> list[Project]:
+    projects, folder = [], start
+    while True:
+        if os.path.isdir(os.path.join(folder, ".ponytail")):
+            projects.append(Project(os.path.join(os.path.realpath(folder), ".ponytail"), folder != start))
         if os.path.exists(os.path.join(folder, ".git")) or os.path.dirname(folder) == folder:
-            return None
+            return projects[:MOST_PROJECTS]
         folder = os.path.dirname(folder)
-    return os.path.join(os.path.realpath(folder), ".ponytail")
+
+
+def _read(location: Location, path: str | None, project: Project | None = None) -> File:
+    if path is None:
+        return File(
+            location, location.name, Case("unreadable", NO_FOLDER) if location.root == "harness" else Case("absent")
+        )
+    try:
+        status = os.stat(path)
+        # Opening a named pipe would wait for ever.
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError("it is not a regular file")
+        if (
+            project
+            and project.is_above
+            and not WINDOWS
+            and {status.st_uid, os.lstat(project.folder).st_uid} != {os.geteuid()}
+        ):
+            raise OSError("another user owns it, so it is ignored")
+        if project and not os.path.realpath(path).startswith(project.folder + os.sep):
+            raise OSError("it is a link that leaves .ponytail")
+        with open(path, "rb") as file:
+            # A time in the future is from a clock that was wrong. Counting it as old gets the file written again.
+            return File(location, path, Case("bytes", file.read(MOST_READ)), abs(_age_days(status)))
+    except (FileNotFoundError, NotADirectoryError):
+        return File(location, path, Case("absent"))
+    except OSError as error:
+        return File(location, path, Case("unreadable", error.strerror or str(error)))
 
 
 def _replace(path: Path, data: bytes, precious: bool) -> None:

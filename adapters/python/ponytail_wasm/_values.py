@@ -50,11 +50,52 @@ class Effects(NamedTuple):
     prune: Prune | None
 
 
-class Call(NamedTuple):
-    harness: str
-    event: str
-    payload: str
+class Run(NamedTuple):
+    arguments: tuple[str, ...]
+    variables: tuple[tuple[str, str], ...]
+    home: str | None
     program: str | None = None
+
+
+class Arrival(NamedTuple):
+    harness: str
+    folder: str | None
+    digest: str
+
+
+class Span(NamedTuple):
+    start: int
+    end: int | None
+    most: int
+
+
+class Search(NamedTuple):
+    ending: str
+    depth: int
+
+
+class Look(NamedTuple):
+    path: str
+    span: Span | None
+    search: Search | None
+
+
+class Lines(NamedTuple):
+    text: str
+    start: int
+    end: int
+    size: int
+
+
+class Listing(NamedTuple):
+    files: tuple[tuple[str, int], ...]
+    now: int
+
+
+class Sight(NamedTuple):
+    look: Look
+    lines: Lines | None = None
+    listing: Listing | None = None
 
 
 # WIT's records are structural: their fields are all that identifies them.

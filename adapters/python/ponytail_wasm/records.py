@@ -22,6 +22,12 @@ class Event(NamedTuple):
     seq: float | None = None
 
 
+class Logged(NamedTuple):
+    type: str
+    seq: float | None = None
+    failed: bool = False
+
+
 class Phase(NamedTuple):
     boundary: float | None = None
     tool_call: float | None = None
@@ -110,3 +116,10 @@ class Inspection(NamedTuple):
     settings: tuple[Setting, ...]
     problems: tuple[Problem, ...]
     sizes: tuple[tuple[str, int], ...]
+
+
+class Shortcut(NamedTuple):
+    file: str
+    line: int
+    limit: str
+    upgrade: str | None

@@ -1,10 +1,10 @@
 //! `ponytail gate`: one step of DeepSeek Harness's shapes, as a JSON document.
 
-use super::{configure, filter_contexts, filter_step};
-use crate::json::{Object, excerpt};
-use crate::wit::gate::{Event, Message, Phase, Signal, Standing, Step};
-use serde_json::value::RawValue;
-use std::collections::BTreeSet;
+use super::{LOGGED, configure, filter_contexts, filter_step, fold_log};
+use crate::text::excerpt;
+use crate::text::json::{self, Object};
+use crate::wit::gate::{Logged, Message, Phase, Standing, Step};
+use std::collections::HashSet;
 
 const KEYS: [&str; 7] = ["config", "delegationDepth", "events", "contexts", "claimed", "messages", "held"];
 
@@ -14,7 +14,8 @@ pub fn filter_document(json: &str) -> Result<String, String> {
 
 fn filter(json: &str) -> Result<String, String> {
     let input = Object::parse(json)?;
-    if let Some(key) = input.0.keys().find(|key| !KEYS.contains(&key.as_str())) {
+    json::check(json)?;
+    if let Some(key) = input.0.iter().map(|(key, _)| &**key).find(|key| !KEYS.contains(key)) {
         return Err(format!("unknown key \"{}\"; the keys are {}", excerpt(key), KEYS.join(", ")));
     }
     let list =
@@ -22,50 +23,51 @@ fn filter(json: &str) -> Result<String, String> {
     let [events, contexts, messages, held] =
         ["events", "contexts", "messages", "held"].map(|key| list(key).map(Option::unwrap_or_default));
     let (contexts, claimed, messages, held) = (contexts?, list("claimed")?, messages?, held?);
-    let depth = input.get("delegationDepth").map_or(Ok(0), |depth| serde_json::from_str(depth.get()));
+    let depth = input.get("delegationDepth").map_or(Ok(0), serde_json::from_str);
     let standing = Standing {
-        config: configure(input.get("config").map(RawValue::get))?,
-        phase: Some(events?.into_iter().filter_map(event).fold(Phase::NEW, Phase::after)),
+        config: configure(input.get("config"))?,
+        phase: Some(fold_log(Phase::NEW, events?.into_iter().filter_map(event).collect::<Result<_, _>>()?)),
         delegation_depth: depth.map_err(|_| "delegationDepth must be a whole number, 0 or more")?,
     };
 
     // A pipe cannot carry object identity, so equal text stands for it.
-    let same: BTreeSet<_> = claimed.iter().flatten().map(|raw| raw.get()).collect();
-    let read = |list: &[&RawValue]| list.iter().map(|raw| message(raw, same.contains(raw.get()))).collect();
+    let same: HashSet<_> = claimed.iter().flatten().copied().collect();
+    let read = |list: &[&str]| list.iter().map(|raw| message(raw, same.contains(raw))).collect();
     let plan = filter_step(
         &standing,
         &Step { claimed: claimed.as_deref().map(read), messages: read(&messages), held: read(&held) },
     );
     let kept = filter_contexts(&standing, "", &vec![String::new(); contexts.len()]);
 
-    let pick = |list: &[&RawValue], positions: &[u32]| {
-        positions.iter().map(|&at| list[at as usize].get()).collect::<Vec<_>>().join(",")
-    };
+    let pick =
+        |list: &[&str], positions: &[u32]| positions.iter().map(|&at| list[at as usize]).collect::<Vec<_>>().join(",");
     let all = [messages, held].concat();
     let (open, contexts, messages, held) =
         (standing.is_open(), pick(&contexts, &kept), pick(&all, &plan.send), pick(&all, &plan.hold));
     Ok(format!(r#"{{"open":{open},"contexts":[{contexts}],"messages":[{messages}],"held":[{held}]}}"#))
 }
 
-fn event(raw: &RawValue) -> Option<Event> {
-    let event = Object::from_raw(raw)?;
-    let signal = match event.text("type")?.as_str() {
-        "tool/call" => Signal::ToolCall,
-        "assistant/message" => Signal::AssistantMessage,
-        "compaction/end" if event.object("data").is_some_and(|data| data.get("error").is_some()) => {
-            Signal::FailedCompaction
-        }
-        "compaction/end" => Signal::Compaction,
-        _ => return None,
+/// A type that is ours but for its punctuation would otherwise leave the gate shut in silence.
+fn event(raw: &str) -> Option<Result<Logged, String>> {
+    let event = Object::read(raw)?;
+    let type_ = event.text("type")?;
+    let letters = |text: &str| text.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase();
+    let is_meant = |name: &str| {
+        letters(name) == letters(&type_) || name.split('/').next() == Some("compaction") && type_ == "compaction"
     };
-    Some(Event { signal, seq: event.number("seq") })
+    let (name, _) =
+        LOGGED.iter().find(|(name, _)| *name == type_).or_else(|| LOGGED.iter().find(|(name, _)| is_meant(name)))?;
+    Some(match *name == type_ {
+        true => Ok(Logged { type_, seq: event.number("seq"), failed: event.object("data").get("error").is_some() }),
+        false => Err(format!("no event is of type \"{}\"; did you mean {name}?", excerpt(&type_))),
+    })
 }
 
-fn message(raw: &RawValue, claimed: bool) -> Message {
-    let message = Object::from_raw(raw).unwrap_or_default();
-    let source = message.object("source").unwrap_or_default();
+fn message(raw: &str, claimed: bool) -> Message {
+    let message = Object::read(raw).unwrap_or_default();
+    let source = message.object("source");
     Message {
-        id: message.text("id").or_else(|| message.get("id").map(|id| id.get().into())),
+        id: message.text("id").or_else(|| message.get("id").map(|id| id.into())),
         kind: source.text("kind"),
         plugin: source.text("plugin"),
         snapshot: source.text("form").is_some_and(|form| form == "snapshot"),

@@ -1,14 +1,14 @@
 //! The two filters: one for the parts of the system prompt, one for a step's messages.
 
 use crate::wit::gate::{Message, Plan, Standing, Step};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 const MAX_HELD: usize = 64;
 
 /// The parts that are a harness's own instructions, or the rules, rather than injected context.
 fn own_parts(harness: &str) -> &'static [&'static str] {
     match harness {
-        "opencode" => &["base", "core/codemode"],
+        "opencode" => &["base", "caller", "core/codemode"],
         "pi" => &["preamble", "tools", "rules", "docs", "addendum", "model", "cwd", "ponytail"],
         _ => &[],
     }
@@ -23,7 +23,7 @@ pub fn filter_contexts(standing: &Standing, harness: &str, names: &[String]) -> 
 
 pub fn filter_step(standing: &Standing, Step { claimed, messages, held }: &Step) -> Plan {
     let mut send: Vec<u32> = (0..messages.len() as u32).collect();
-    let (ids, producers) = (ids(messages), messages.iter().filter_map(producer).collect::<BTreeSet<_>>());
+    let (ids, producers) = (ids(messages), messages.iter().filter_map(producer).collect::<HashSet<_>>());
     let is_stale =
         |old: &Message| has_id_in(old, &ids) || producer(old).is_some_and(|producer| producers.contains(&producer));
     let mut hold: Vec<u32> =
@@ -52,11 +52,11 @@ pub fn filter_step(standing: &Standing, Step { claimed, messages, held }: &Step)
     Plan { send, hold }
 }
 
-fn ids(messages: &[Message]) -> BTreeSet<&str> {
+fn ids(messages: &[Message]) -> HashSet<&str> {
     messages.iter().filter_map(|message| message.id.as_deref()).collect()
 }
 
-fn has_id_in(message: &Message, ids: &BTreeSet<&str>) -> bool {
+fn has_id_in(message: &Message, ids: &HashSet<&str>) -> bool {
     message.id.as_deref().is_some_and(|id| ids.contains(id))
 }
 

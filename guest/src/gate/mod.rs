@@ -1,13 +1,14 @@
 //! The context gate. Its contract is in `wit/gate.wit`.
 
-mod config;
 mod document;
 mod filter;
+mod log;
 mod phase;
 
-pub use config::{configure, from_setting};
+pub use crate::settings::gate::configure;
 pub use document::filter_document;
 pub use filter::{filter_contexts, filter_step};
+pub use log::{LOGGED, fold_log};
 
 use crate::wit::gate::Standing;
 

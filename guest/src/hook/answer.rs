@@ -1,9 +1,10 @@
 //! What a hook has to say, and the envelope that it goes in.
 
-use super::Event;
-use super::harness::{Envelope, Profile};
+use super::Hook;
+use crate::harness::{Envelope, Event};
 use crate::rules::MAX_INJECTED;
-use serde_json::json;
+use crate::session::relay;
+use serde_json::{Map, Value, json};
 
 #[derive(Default)]
 pub struct Answer {
@@ -15,37 +16,52 @@ pub struct Answer {
     pub offer: Option<String>,
     /// For the user.
     pub warning: Option<String>,
+    /// The turn ends here, with no model call.
+    pub stops: bool,
 }
 
 impl Answer {
-    pub fn envelope(self, profile: &Profile, event: Event) -> Option<String> {
-        let shown =
-            [&self.notice, &self.warning].into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n");
-        let Envelope::Nested { start, prompt, subagent } = profile.envelope else {
-            let relay = (!shown.is_empty()).then(|| format!("{shown}\n(The user cannot see the above. Pass it on.)"));
-            let context = self.context(relay.as_deref());
-            return (!context.is_empty()).then(|| json!({ "additionalContext": context }).to_string());
-        };
-        let name = match event {
-            Event::Start | Event::Compact => start,
-            Event::Prompt => prompt,
-            Event::Subagent => subagent,
-        };
-        let (mut output, context) = (serde_json::Map::new(), self.context(self.notice.as_deref()));
-        if !context.is_empty() {
-            output.insert("hookSpecificOutput".into(), json!({ "hookEventName": name, "additionalContext": context }));
+    pub fn envelope(&self, hook: &Hook) -> Option<String> {
+        let (shown, context) = (self.for_user(), self.for_model(hook));
+        if let Some(stop) = hook.hooks.stop.filter(|_| self.stops) {
+            return Some(stop(&shown).to_string());
         }
-        if !shown.is_empty() {
-            output.insert("systemMessage".into(), shown.into());
+        let mut output = Map::new();
+        match hook.hooks.envelope {
+            Envelope::Flat(key) | Envelope::Shared(key) => {
+                output.extend((!context.is_empty()).then(|| (key.into(), context.into())))
+            }
+            Envelope::Nested => {
+                // A harness whose manifest has no such event may still be sent it by hand.
+                let name = hook.hooks.name_of(hook.event).unwrap_or("SubagentStart");
+                let nested = json!({ "hookEventName": name, "additionalContext": context });
+                output.extend((!context.is_empty()).then(|| ("hookSpecificOutput".into(), nested)));
+                output.extend((!shown.is_empty()).then(|| ("systemMessage".into(), shown.into())));
+            }
         }
-        (!output.is_empty()).then(|| serde_json::Value::Object(output).to_string())
+        (!output.is_empty()).then(|| Value::Object(output).to_string())
+    }
+
+    fn for_user(&self) -> String {
+        [&self.notice, &self.warning].into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n")
     }
 
     /// The rules always fit. What is said before them is left out if they leave no room.
-    fn context(&self, lead: Option<&str>) -> String {
-        let join = |lead| {
-            [lead, self.rules.as_deref(), self.offer.as_deref()].into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+    pub fn for_model(&self, hook: &Hook) -> String {
+        let shown = Some(self.for_user()).filter(|shown| !shown.is_empty());
+        let lead = match hook.hooks.envelope {
+            Envelope::Nested => self.notice.clone(),
+            Envelope::Flat(_) => shown.as_deref().map(relay),
+            Envelope::Shared(_) => shown,
         };
-        Some(join(lead)).filter(|whole| whole.len() <= MAX_INJECTED).unwrap_or_else(|| join(None))
+        let join = |lead: Option<&str>| {
+            // A change opens with the same line as the notice of it.
+            let said = lead.and(self.notice.as_ref()).map(|notice| format!("{notice}\n\n"));
+            let rules =
+                self.rules.as_deref().map(|rules| said.and_then(|said| rules.strip_prefix(&said)).unwrap_or(rules));
+            [lead, rules, self.offer.as_deref()].into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+        };
+        let room = if hook.event == Event::Prompt { hook.hooks.prompt_room } else { MAX_INJECTED };
+        Some(join(lead.as_deref())).filter(|whole| whole.len() <= room).unwrap_or_else(|| join(None))
     }
 }

@@ -1,51 +1,57 @@
 //! The badge, and the one offer to set it up.
 
-use super::harness::Profile;
-use super::payload::Payload;
-use super::{Event, Hook, conversation};
-use crate::config;
-use crate::disk::Disk;
-use crate::settings::Settings;
+use super::recall::recall;
+use super::{Call, Hook};
+use crate::files::{Disk, Transcripts};
+use crate::harness::{Event, Hooks, Payload};
+use crate::text::{jsonc, path};
 use crate::wit::files::Root;
 
 const OFFERED: &str = ".ponytail-statusline-nudged";
 const HARNESS_SETTINGS: &str = "settings.json";
 
-pub fn status_line(disk: &Disk, harness: &str, payload: &str, color: bool) -> Result<String, String> {
-    let payload = Payload { error: None, ..Payload::parse(payload) };
-    let hook = Hook { disk, profile: Profile::named(harness)?, event: Event::Prompt, payload, program: None };
-    disk.work_in(hook.payload.folder().as_deref());
-    let settings = Settings::load(disk, None);
-    let level = conversation::recall(&hook).1.map_or(settings.default.value, |state| state.mode());
+pub fn status_line(disk: &Disk, name: &str, payload: &str, color: bool) -> Result<String, String> {
+    let payload = Payload::parse(payload);
+    let call = Call { session: payload.session(), ..Call::default() };
+    let (transcripts, hooks) = (&Transcripts::new(None), Hooks::of(name)?);
+    let hook = Hook { disk, transcripts, name, hooks, event: Event::Prompt, call, settings: Default::default() };
+    disk.work_in(payload.folder().as_deref());
+    let settings = hook.settings();
+    let level = recall(&hook).1.map_or(settings.default.value, |state| state.mode());
     Ok(if settings.hide_status.value { String::new() } else { level.badge(color) })
 }
 
-/// Made only if it fits in `room` bytes, and only if we can record having made it.
-pub fn offer(hook: &Hook, settings: &Settings, room: usize) -> Option<String> {
+/// Made only if someone is there, it fits in `room` bytes, and we can record having made it.
+pub fn offer(hook: &Hook, room: usize) -> Option<String> {
     let disk = hook.disk;
-    if !hook.profile.offers_status_line
-        || settings.hide_status.value
+    if !(hook.hooks.offers_status_line && hook.call.attended)
+        || hook.settings().hide_status.value
         || disk.text(Root::Harness, OFFERED) != Ok(None)
         || disk.waiting()
     {
         return None;
     }
-    let configured = config::parse(&disk.text(Root::Harness, HARNESS_SETTINGS).ok()?.unwrap_or_default()).ok()?;
+    let configured = jsonc::parse(&disk.text(Root::Harness, HARNESS_SETTINGS).ok()?.unwrap_or_default()).ok()?;
     if configured.get("statusLine").is_some_and(|line| !line.is_null())
         || disk.write_error(Root::Harness, OFFERED).is_some()
     {
         return None;
     }
-    // A shell will run this command, so a path that would need quoting stays out of it.
-    let is_plain = |path: &&str| path.chars().all(|c| c.is_ascii_alphanumeric() || "/._-:".contains(c));
-    let program = hook.program.filter(is_plain).unwrap_or("ponytail");
     let offer = format!(
         "STATUSLINE SETUP NEEDED: ponytail can show its level in the status line. Offer once to add this to {}, and do so only if the user agrees: \
-         \"statusLine\": {{\"type\": \"command\", \"command\": \"{program} statusline\"}}",
-        disk.path(Root::Harness, HARNESS_SETTINGS)
+         \"statusLine\": {{\"type\": \"command\", \"command\": \"{} statusline\"}}",
+        disk.path(Root::Harness, HARNESS_SETTINGS),
+        hook.call.program.as_deref().and_then(shell_word).unwrap_or("ponytail".into()),
     );
     (offer.len() + "\n\n".len() <= room).then(|| {
         disk.write(Root::Harness, OFFERED, Some(""));
         offer
     })
+}
+
+/// A POSIX shell runs the command, on Windows too. A path that would need more than quotes stays out of it.
+fn shell_word(program: &str) -> Option<String> {
+    let program = if path::is_windows(program) { program.replace('\\', "/") } else { program.into() };
+    let is_plain = program.chars().all(|c| c.is_alphanumeric() || "/._-: ".contains(c));
+    is_plain.then(|| if program.contains(' ') { format!("'{program}'") } else { program })
 }

@@ -1,5 +1,5 @@
 use ponytail_guest::Level::{Full, Lite, Off, Review, Ultra};
-use ponytail_guest::command::{Command, Command::*, parse};
+use ponytail_guest::rules::command::{Command, Command::*, parse};
 
 #[track_caller]
 fn assert_all(prompts: &[&str], expected: Option<Command>) {
@@ -26,6 +26,18 @@ fn the_command_table() {
         Some(Task),
     );
     assert_all(&["/ponytail 修复登录问题"], Some(Task));
+}
+
+#[test]
+fn on_help_stop_and_status_are_commands_only_alone() {
+    assert_all(&["/ponytail on", "$ponytail ON!"], Some(On));
+    assert_all(&["/ponytail help"], Some(Help));
+    let tasks =
+        ["stop the server leaking", "status page is down", "on load, fetch it", "help me rename this", "fill the form"];
+    tasks.iter().for_each(|task| assert_eq!(parse(&format!("/ponytail {task}")), Some((Task, *task))));
+    assert_all(&["@ponytail can you look"], Some(Mention));
+    assert_eq!(parse("/ponytail review a.js"), Some((ReviewOnce, "a.js")));
+    assert!(matches!(parse("/ponytail ulrta fix it"), Some((Mistake(_), "fix it"))));
 }
 
 #[test]

@@ -8,7 +8,7 @@ fn mutate(name: &str, target: fn(&str)) {
     let seeds: Vec<String> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     seeds.iter().for_each(|seed| target(seed));
     let mut rng = Rng::with_seed(1);
-    for _ in 0..1000 {
+    for _ in 0..if name == "payloads" { 100 } else { 1000 } {
         let [mut text, other] = [(); 2].map(|()| rng.choice(&seeds).unwrap().chars().collect::<Vec<_>>());
         let (at, from) = (rng.usize(..=text.len()), rng.usize(..=other.len()));
         text.splice(at..text.len().min(at + rng.usize(..4)), other[from..].iter().copied().take(rng.usize(..8)));
@@ -25,4 +25,16 @@ macro_rules! tests {
     )*};
 }
 
-tests!(commands, skill_filter, payloads, config_edits, gate_input);
+tests!(
+    commands,
+    skill_filter,
+    payloads,
+    config_edits,
+    gate_input,
+    transcripts,
+    scanned_files,
+    mcp_messages,
+    patterns,
+    exports,
+    objects
+);

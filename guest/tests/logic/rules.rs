@@ -1,6 +1,6 @@
 use crate::host::Host;
-use ponytail_guest::rules::filter;
-use ponytail_guest::{Level, report, skills};
+use ponytail_guest::Level;
+use ponytail_guest::rules::{filter, report, skills};
 
 fn render(mut host: Host, level: &str) -> (String, Vec<String>) {
     let report = host.drive(|disk| report::rules(disk, Some(level), false));
@@ -43,7 +43,7 @@ fn a_horizontal_rule_is_not_front_matter() {
 #[test]
 fn the_marker_can_be_renamed_or_dropped() {
     let with = |config: &str| render(Host::default().with("config/config.json", config), "full").0;
-    assert!(with(r#"{"marker": "TODO"}"#).contains("with a `TODO:` comment"));
+    assert!(with(r#"{"marker": "TODO"}"#).contains("`TODO: its limit;"));
     let without = with(r#"{"marker": false}"#);
     assert!(!without.contains("shortcut") && !without.contains("\n\n\n"));
 }
@@ -83,9 +83,23 @@ fn rules_that_cannot_be_used_fall_back_with_the_cause() {
 }
 
 #[test]
-fn the_four_other_skills_are_complete() {
+fn tags_and_not_english_decide_who_gets_a_line() {
+    let source =
+        "a <!-- ponytail: main -->\nb <!-- ponytail: subagent ultra -->\n| **ultra** (hard) | c |\nd <!-- mine -->";
+    assert_eq!(filter(source, Level::Full, None, false), "a\nd <!-- mine -->");
+    assert_eq!(filter(source, Level::Ultra, None, true), "b\n| **ultra** (hard) | c |\nd <!-- mine -->");
+}
+
+#[test]
+fn the_other_skills_follow_the_agent_skills_format() {
     let skills = skills::companions();
     let names: Vec<_> = skills.iter().map(|skill| &skill.name).collect();
-    assert_eq!(names, ["ponytail-review", "ponytail-audit", "ponytail-debt", "ponytail-help"]);
-    assert!(skills.iter().all(|skill| !skill.description.is_empty() && !skill.body.is_empty()));
+    assert_eq!(names, ["ponytail-review", "ponytail-audit", "ponytail-debt", "ponytail-gain", "ponytail-help"]);
+    for skill in &skills {
+        assert!(
+            (1..=1024).contains(&skill.description.len()) && !skill.body.is_empty() && !skill.text.contains(['<', '>'])
+        );
+        let mut keys = skills::split(&skill.text).0.lines().filter_map(|line| Some(line.split_once(':')?.0));
+        assert!(keys.all(|key| ["name", "description", "license"].contains(&key)), "{}", skill.name);
+    }
 }

@@ -1,5 +1,3 @@
 pub mod ask;
-pub mod doctor;
-pub mod export;
 pub mod hook;
-pub mod install;
+pub mod mcp;

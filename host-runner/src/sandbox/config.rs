@@ -2,7 +2,7 @@
 
 pub fn config() -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
-    config.consume_fuel(true);
+    config.epoch_interruption(true);
     // A process makes a few short calls, so what pays off over a long run is only start-up cost here.
     config.memory_init_cow(false).generate_address_map(false).debug_symbols(false);
     // Windows cannot do without unwind information.

@@ -1,5 +1,6 @@
-//! Runs the component with fuel, a memory cap and no capability.
+//! Runs the component with a time limit, a memory cap and no capability.
 
+mod clock;
 mod config;
 mod embedded;
 #[cfg(test)]
@@ -13,10 +14,10 @@ use wasmtime::{StoreLimits, StoreLimitsBuilder};
 wasmtime::component::bindgen!({ path: "wit", additional_derives: [PartialEq] });
 
 pub use self::ponytail::core::files;
-pub use exports::ponytail::core::{gate, hook, rules, setup};
+pub use exports::ponytail::core::{chores, gate, hook, observe, rules, scan};
 
-/// For each call: a few seconds of a loop, and enough for the largest payload.
-const FUEL: u64 = 10_000_000_000;
+/// For each call. The largest payload takes a tenth of it.
+const SECONDS: u64 = 8;
 const MEMORY: usize = 512 << 20;
 
 type Store = wasmtime::Store<StoreLimits>;
@@ -39,7 +40,8 @@ macro_rules! interfaces {
 impl Sandbox {
     pub fn new() -> Result<Self> {
         // wasmtime panics if the same code is loaded twice at once, and `doctor` has several sandboxes.
-        static COMPONENT: LazyLock<wasmtime::Result<Component>> = LazyLock::new(embedded::component);
+        static COMPONENT: LazyLock<wasmtime::Result<Component>> =
+            LazyLock::new(|| embedded::component().inspect(|it| clock::start(it.engine())));
         Self::of(COMPONENT.as_ref().map_err(|error| anyhow!("{error:#}"))?)
     }
 
@@ -49,17 +51,17 @@ impl Sandbox {
         let limits = StoreLimitsBuilder::new().memory_size(MEMORY).trap_on_grow_failure(true).build();
         let mut store = Store::new(component.engine(), limits);
         store.limiter(|limits| limits);
-        store.set_fuel(FUEL)?;
+        store.set_epoch_deadline(SECONDS);
         let linked = linker.instantiate_pre(component)?;
         let instance = linked.instantiate(&mut store)?;
         Ok(Self { store, linked, instance })
     }
 
-    interfaces!(gate, hook, rules, setup);
+    interfaces!(chores, gate, hook, observe, rules, scan);
 
-    /// The store, with fuel for one call.
-    pub fn fueled(&mut self) -> &mut Store {
-        self.store.set_fuel(FUEL).expect("the engine counts fuel");
+    /// The store, with time for one call.
+    pub fn timed(&mut self) -> &mut Store {
+        self.store.set_epoch_deadline(SECONDS);
         &mut self.store
     }
 

@@ -1,23 +1,29 @@
 //! The sandbox, with our component and with `tests/rogue.wat`, which misbehaves as each event tells it to.
 
-use super::{Sandbox, config::config, hook::Call};
-use crate::commands::hook::answer;
+use super::observe::Arrival;
+use super::{Sandbox, clock, config::config};
+use crate::commands::hook::respond;
 use crate::roots::Roots;
 use std::path::Path;
+use std::sync::LazyLock;
 use wasmtime::{Engine, component::Component};
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(&config()).inspect(clock::start).unwrap());
 
 fn run(home: &Path, event: &str, name: &str) -> Result<String, String> {
     let rogue = wat::parse_str(include_str!("../../../tests/rogue.wat")).unwrap();
-    let component = Component::new(&Engine::new(&config()).unwrap(), rogue).unwrap();
+    let component = Component::new(&ENGINE, rogue).unwrap();
     let folder = |name| Some(home.join(name));
     let roots = Roots {
         config: folder("config"),
         state: folder("state"),
         harness: folder("harness"),
-        project: folder("project").into(),
+        projects: Vec::new().into(),
     };
-    let call = Call { harness: "claude".into(), event: event.into(), payload: name.into(), program: None };
-    answer(&mut Sandbox::of(&component).unwrap(), &roots, &call).map_err(|error| format!("{error:#}"))
+    let (mut sandbox, arrival) =
+        (Sandbox::of(&component).unwrap(), Arrival { harness: event.into(), folder: None, digest: name.into() });
+    let observe = sandbox.observe().unwrap();
+    respond(&mut sandbox, &observe, &roots, &arrival).map_err(|error| format!("{error:#}"))
 }
 
 #[track_caller]
@@ -29,8 +35,8 @@ fn assert_stopped(event: &str, name: &str, why: &str) {
 }
 
 #[test]
-fn a_loop_runs_out_of_fuel() {
-    assert_stopped("loop", "", "all fuel consumed");
+fn a_loop_runs_out_of_time() {
+    assert_stopped("loop", "", "interrupt");
 }
 
 #[test]
@@ -73,6 +79,7 @@ fn a_host_written_against_the_first_release_still_loads_the_component() {
     mod released {
         wasmtime::component::bindgen!("ponytail" in "tests/frozen/ponytail-1.0.0.wit");
     }
-    let mut sandbox = Sandbox::new().unwrap();
-    released::Ponytail::new(&mut sandbox.store, &sandbox.instance).unwrap();
+    let mut sandbox = Sandbox::of(&super::embedded::component().unwrap()).unwrap();
+    let host = released::Ponytail::new(&mut sandbox.store, &sandbox.instance).unwrap();
+    assert!(host.ponytail_core_session().call_is_command(&mut sandbox.store, "/ponytail ultra").unwrap());
 }

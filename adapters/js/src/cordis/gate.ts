@@ -9,6 +9,7 @@ export const inject: string[] = [];
 
 export function apply(ctx: Context, config?: unknown): void {
   const safely = failOpen((message) => tell(ctx, message));
+  if (config === null) throw new TypeError(`${name}: config must be an object, not null`);
   try {
     const checked = gate.configure(config);
     guard(ctx, safely, () => checked);

@@ -1,7 +1,7 @@
 // Puts the gate on the two paths that all injection takes.
-import { pick, type Safely } from "../adapter.js";
-import { type Gate, gate } from "../core.js";
-import { bearsOnPhase, fold, historyReader } from "./history.js";
+import type { Safely } from "../adapter.js";
+import { bearsOnGate, type Gate, GateSession, gate, session as ponytail } from "../core.js";
+import { historyReader } from "./history.js";
 import type { Agent, Context, Message, Session } from "./types.js";
 
 /** `ctx.logger` never reaches the terminal. */
@@ -10,15 +10,15 @@ export function tell(ctx: Context, message: string): void {
   ctx.logger.warn(message);
 }
 
-const textOf = (value: unknown): string | undefined => (value == null ? undefined : String(value));
+interface Guarded {
+  gate?: GateSession<Message>;
+  /** The gate has had every event so far. */
+  isCurrent?: boolean;
+  outermost?: { agent: Agent; undo: unknown[] };
+}
 
-const outline = (message: Message, claimed = false): Gate.Message => ({
-  id: textOf(message?.id),
-  kind: textOf(message?.source?.kind),
-  plugin: textOf(message?.source?.plugin),
-  snapshot: message?.source?.form === "snapshot",
-  claimed,
-});
+/** What is forgotten can be read again: the events from the log, and the held messages from their file. */
+const MOST_SESSIONS = 1000;
 
 /** Returns a function that describes a session's gate. */
 export function guard(
@@ -26,16 +26,50 @@ export function guard(
   safely: Safely,
   configOf: (session: Session) => Gate.Config | undefined,
 ): (session: Session) => string {
-  const phases = new WeakMap<Session, Gate.Phase>();
-  const held = new WeakMap<Session, Message[]>();
-  const outermost = new WeakMap<Session, { agent: Agent; undo: unknown[] }>();
+  // By id, since a harness may hand over a fresh object for the same session.
+  const sessions = new Map<unknown, Guarded>();
+  const keyOf = (session: Session): unknown => session.id ?? session;
   const readHistory = historyReader(ctx);
   let mounted = true;
 
-  function standingOf(session: Session): Gate.Standing | undefined {
-    const config = mounted ? configOf(session) : undefined;
-    if (config && !phases.has(session)) phases.set(session, readHistory(session));
-    return config && { config, phase: phases.get(session), delegationDepth: session.header?.delegationDepth ?? 0 };
+  function guarded(session: Session): Guarded {
+    const found = sessions.get(keyOf(session)) ?? {};
+    sessions.delete(keyOf(session));
+    if (sessions.size >= MOST_SESSIONS) forget(sessions.keys().next().value);
+    sessions.set(keyOf(session), found);
+    return found;
+  }
+
+  function forget(key: unknown): void {
+    for (const undo of sessions.get(key)?.outermost?.undo ?? []) if (typeof undo === "function") undo();
+    sessions.delete(key);
+  }
+
+  /** A gate that is off is still there, to deliver what it held. */
+  function gateOf(session: Session): GateSession<Message> {
+    const [it, config] = [guarded(session), mounted ? configOf(session) : undefined];
+    it.gate ??= new GateSession({}, { saved: session.id ? ponytail.stash("dsh", session.id) : undefined });
+    it.gate.config = config ?? { ...it.gate.config, enabled: false };
+    it.gate.delegationDepth = session.header?.delegationDepth ?? 0;
+    if (config && !it.isCurrent) it.gate.phase = readHistory(session);
+    it.isCurrent = Boolean(config);
+    return it.gate;
+  }
+
+  /** If the gate fails, or cannot save what it would hold, everything is sent. */
+  function filterStep(session: Session, messages: Message[], claimed: Message[] | undefined): Message[] {
+    let waiting = guarded(session).gate?.held ?? [];
+    const send = safely(() => {
+      const it = gateOf(session);
+      waiting = it.held;
+      const send = it.filterStep(messages, claimed);
+      if (session.id && it.held.length > 0) ponytail.stash("dsh", session.id, it.save());
+      return send;
+    });
+    const it = guarded(session).gate;
+    if (it && !send) it.held = [];
+    if (session.id && waiting.length > 0 && it?.held.length === 0) safely(() => ponytail.stash("dsh", session.id, ""));
+    return send ?? [...messages, ...waiting];
   }
 
   function listen(target: Pick<Context, "on">, isMine: (session: Session) => boolean): unknown[] {
@@ -44,50 +78,24 @@ export function guard(
       "system-prompt/assemble",
       async (_assembly, context, next) => {
         const assembly = await next();
-        const session = context?.agent?.session;
-        const filtered = safely(() => {
-          const standing = session && isMine(session) && standingOf(session);
-          if (!standing || !assembly.contexts) return assembly;
-          const kept = gate.filterContexts(
-            standing,
-            "dsh",
-            assembly.contexts.map((part) => String(part?.name)),
-          );
-          return kept.length === assembly.contexts.length
-            ? assembly
-            : { ...assembly, contexts: pick(assembly.contexts, kept) };
-        });
-        return filtered ?? assembly;
+        const [session, all] = [context?.agent?.session, assembly?.contexts];
+        const contexts = safely(() => session && all && isMine(session) && gateOf(session).filterContexts(all, "dsh"));
+        return !contexts || contexts.length === all?.length ? assembly : { ...assembly, contexts };
       },
       first,
     );
-
     const onStep = target.on(
       "agent/pre-step",
       async (step, next) => {
         // Copied first, because an inner listener may push onto the same array.
         const claimed = Array.isArray(step.messages) ? [...step.messages] : undefined;
         const decision = await next();
-        const session = step.agent?.session;
-        if (!session || !isMine(session) || decision?.kind === "reject" || !Array.isArray(decision?.messages))
-          return decision;
-        const { messages } = decision;
-        const waiting = held.get(session) ?? [];
-        const all = [...messages, ...waiting];
-        const plan = safely(() => {
-          const standing = standingOf(session);
-          return (
-            standing &&
-            gate.filterStep(standing, {
-              claimed: claimed?.map((message) => outline(message)),
-              messages: messages.map((message) => outline(message, claimed?.includes(message))),
-              held: waiting.map((message) => outline(message)),
-            })
-          );
-        });
-        held.set(session, plan ? pick(all, plan.hold) : []);
-        const send = plan ? pick(all, plan.send) : all;
-        return waiting.length === 0 && send.length === messages.length ? decision : { ...decision, messages: send };
+        const [session, all] = [step.agent?.session, decision?.messages];
+        if (!session || !isMine(session) || decision?.kind === "reject" || !Array.isArray(all)) return decision;
+        const messages = filterStep(session, all, claimed);
+        return messages.length === all.length && messages.every((it, at) => it === all[at])
+          ? decision
+          : { ...decision, messages };
       },
       first,
     );
@@ -98,36 +106,31 @@ export function guard(
   function moveOutermost(agent: Agent): void {
     const { session, ctx: own } = agent;
     if (!session || !own) return;
-    for (const undo of outermost.get(session)?.undo ?? []) if (typeof undo === "function") undo();
-    outermost.delete(session);
-    outermost.set(session, { agent, undo: listen(own, (other) => other === session) });
+    const it = guarded(session);
+    for (const undo of it.outermost?.undo ?? []) if (typeof undo === "function") undo();
+    it.outermost = undefined;
+    it.outermost = { agent, undo: listen(own, (other) => keyOf(other) === keyOf(session)) };
   }
 
-  listen(ctx, (session) => !outermost.has(session));
+  listen(ctx, (session) => !sessions.get(keyOf(session))?.outermost);
   ctx.on("agent/created", ({ agent }) => safely(() => moveOutermost(agent)));
   ctx.on("session/event", (session, event) =>
     safely(() => {
-      const agent = event?.type === "turn/start" && outermost.get(session)?.agent;
+      const agent = event?.type === "turn/start" && guarded(session).outermost?.agent;
       if (agent) moveOutermost(agent);
-      const phase = bearsOnPhase(event) && (phases.get(session) ?? standingOf(session)?.phase);
-      if (!phase) return;
-      // If the fold traps, the next request scans the history again.
-      phases.delete(session);
-      phases.set(session, fold(phase, [event]));
+      if (!bearsOnGate(event?.type)) return;
+      const [it, current] = [guarded(session), gateOf(session)];
+      // If this traps, the next request reads the history again.
+      const { isCurrent } = it;
+      it.isCurrent = false;
+      current.feed([event]);
+      it.isCurrent = isCurrent;
     }),
   );
-  ctx.on("session/disposed", (session) => {
-    for (const table of [phases, held, outermost]) table.delete(session);
-  });
+  ctx.on("session/disposed", (session) => forget(keyOf(session)));
   // Listeners on an agent's context outlive this plugin.
   ctx.effect?.(() => () => {
     mounted = false;
   });
-
-  const size = (message: Message): number => Buffer.byteLength(JSON.stringify(message?.content ?? ""));
-  return (session) =>
-    gate.describe(
-      standingOf(session),
-      (held.get(session) ?? []).map((message) => [outline(message).kind ?? "unknown", size(message)]),
-    );
+  return (session) => (configOf(session) ? gateOf(session).describe() : gate.describe(undefined, []));
 }

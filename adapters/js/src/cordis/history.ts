@@ -1,30 +1,9 @@
 // A session's durable events, as the gate's phase.
-import { type Gate, gate } from "../core.js";
+import { bearsOnGate, type Gate, GateSession } from "../core.js";
 import type { Context, Session, SessionEvent } from "./types.js";
 
-const SIGNALS = new Map<string, Gate.Signal>([
-  ["tool/call", "tool-call"],
-  ["assistant/message", "assistant-message"],
-  ["compaction/end", "compaction"],
-]);
-
-export const bearsOnPhase = (event: SessionEvent): boolean => SIGNALS.has(event?.type);
-
-export function fold(phase: Gate.Phase, events: Iterable<SessionEvent>): Gate.Phase {
-  const signals: Gate.Event[] = [];
-  for (const event of events) {
-    const signal = SIGNALS.get(event?.type);
-    if (!signal) continue;
-    const failed = signal === "compaction" && event.data?.error != null;
-    signals.push({
-      signal: failed ? "failed-compaction" : signal,
-      seq: Number.isFinite(event.seq) ? event.seq : undefined,
-    });
-    // Batches die young, which spares the garbage collector.
-    if (signals.length === 1000) phase = gate.fold(phase, signals.splice(0));
-  }
-  return signals.length > 0 ? gate.fold(phase, signals) : phase;
-}
+const fold = (phase: Gate.Phase, events: Iterable<SessionEvent>): Gate.Phase =>
+  Object.assign(new GateSession(), { phase }).feed(events).phase;
 
 let readers = 0;
 
@@ -40,7 +19,7 @@ export function historyReader(ctx: Context): (session: Session) => Gate.Phase {
     if (!registered) {
       const apply = (phase: Gate.Phase, event: SessionEvent) => {
         // The harness stores this state, and refuses fields that are undefined.
-        return bearsOnPhase(event) ? JSON.parse(JSON.stringify(fold(phase, [event]))) : phase;
+        return bearsOnGate(event?.type) ? JSON.parse(JSON.stringify(fold(phase, [event]))) : phase;
       };
       projections.register({ key, stateVersion: 1, stateSchema: { parse: (value) => value }, init: () => ({}), apply });
       registered = true;

@@ -13,6 +13,8 @@ export function apply(ctx: Context, config?: unknown): void {
   ponytail.checkOptions(options);
   const safely = failOpen((message) => tell(ctx, message));
   const latest = new WeakMap<Session, Ponytail.Reply>();
+  /** A command's task comes back as a message, which the user did not type. */
+  const forwarded = new Set<string | undefined>();
 
   function turn(session: Session, input: Ponytail.Input): Ponytail.Reply {
     const { cwd, parentSession, delegationDepth } = session.header ?? {};
@@ -28,13 +30,11 @@ export function apply(ctx: Context, config?: unknown): void {
   function command(agent: Agent, rawInput: string): string | undefined {
     if (!agent.session) return undefined;
     const { notice = "", command } = turn(agent.session, { tag: "prompt", val: `/ponytail ${rawInput}` });
-    if (command?.task)
-      agent.followup({
-        id: crypto.randomUUID(),
-        role: "user",
-        content: [{ type: "text", text: command.task }],
-        source: { kind: "user" },
-      });
+    if (command?.task) {
+      const id = crypto.randomUUID();
+      forwarded.add(id);
+      agent.followup({ id, role: "user", content: [{ type: "text", text: command.task }], source: { kind: "user" } });
+    }
     return command?.status ? `${notice}\n${describeGate(agent.session)}` : notice;
   }
 
@@ -44,9 +44,9 @@ export function apply(ctx: Context, config?: unknown): void {
   ctx.on("agent/created", ({ agent: { session } }) => void safely(() => session && turn(session, { tag: "request" })));
 
   // Any later, and a typed command would miss its own request.
-  ctx.on("agent/inbox/claimed", ({ agent: { session }, message: { source, content = "" } }) =>
+  ctx.on("agent/inbox/claimed", ({ agent: { session }, message: { id, source, content = "" } }) =>
     safely(() => {
-      if (!session || source?.kind !== "user") return;
+      if (!session || source?.kind !== "user" || forwarded.delete(id)) return;
       const val = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n");
       const { notice } = turn(session, { tag: "prompt", val });
       if (notice) tell(ctx, notice);

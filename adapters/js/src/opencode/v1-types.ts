@@ -19,6 +19,8 @@ export interface Message {
     summary?: unknown;
     error?: unknown;
     time?: { created: number };
+    /** What the caller of the API has added to the system prompt. */
+    system?: string;
   };
   parts: Part[];
 }

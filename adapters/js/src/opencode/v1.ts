@@ -1,10 +1,12 @@
 // OpenCode 1. A command costs a model call here: the only way to skip it is to throw, which fails the request.
-import { COMMAND, failOpen, pick, skillFolder } from "../adapter.js";
-import { type Gate, gate, type Session, session, setup } from "../core.js";
+import { COMMAND, failOpen, skillFolder } from "../adapter.js";
+import { type Gate, GateSession, type Session, session, setup } from "../core.js";
 import type { Hooks, Input, Message, SessionInfo } from "./v1-types.js";
 
 /** In main and subagent prompts, all that is injected follows this line. */
 const MODEL_LINE = "\nYou are powered by the model named ";
+/** After that comes the request for structured output, if any, and last the caller's own text. */
+const STRUCTURED = "\nIMPORTANT: The user has requested structured output.";
 /** The system hook is not told what a request is for, so side requests are known by their openings. */
 const SIDE_PROMPTS = ["You are a title generator", "You are a context summarization agent", "Summarize what was done"];
 
@@ -16,12 +18,36 @@ function events({ info, parts }: Message): Gate.Event[] {
   return parts.some((part) => part.type === "tool") ? [answered, { signal: "tool-call", seq }] : [answered];
 }
 
+function gated(system: string[], gate: GateSession, callers = ""): string[] {
+  if (gate.isOpen) return system;
+  const [prompt = "", ...others] = system;
+  const start = prompt.indexOf(MODEL_LINE);
+  if (start < 0) throw new Error("the gate does not know this form of OpenCode's system prompt");
+  const tails = [prompt.lastIndexOf(STRUCTURED), callers ? prompt.lastIndexOf(`\n${callers}`) : -1];
+  const end = Math.min(prompt.length, ...tails.filter((at) => at > start));
+  const parts = [
+    { name: "base", text: prompt.slice(0, start) },
+    { name: "context", text: prompt.slice(start, end) },
+    { name: "caller", text: prompt.slice(end) },
+    ...others.map((text) => ({ name: "context", text: `\n${text}` })),
+  ];
+  return [
+    gate
+      .filterContexts(parts, "opencode")
+      .map(({ text }) => text)
+      .join(""),
+  ];
+}
+
 export async function server({ client, directory }: Input, options?: object): Promise<Hooks> {
   const toast = (message: string, variant = "info") =>
     void client.tui.showToast({ body: { message, variant } }).catch(() => {});
   const safely = failOpen((message) => toast(message, "warning"));
   const sidePrompts = [...SIDE_PROMPTS];
-  const known = new Map<string, { info: SessionInfo; typed?: string; agent?: string; history?: Gate.Event[] }>();
+  const known = new Map<
+    string,
+    { info: SessionInfo; typed?: string; agent?: string; history?: Gate.Event[]; callers?: string }
+  >();
 
   async function lookUp(id: string) {
     const entry = known.get(id) ?? { info: (await client.session.get({ path: { id }, throwOnError: true })).data };
@@ -29,17 +55,18 @@ export async function server({ client, directory }: Input, options?: object): Pr
     return entry;
   }
 
-  async function turn(id: string, input: Session.Input): Promise<Session.Reply> {
+  async function scopeOf(id: string): Promise<Session.Scope> {
     const own = await lookUp(id);
     let root = own;
     while (root.info.parentID) root = await lookUp(root.info.parentID);
     // Metadata survives a restart and is copied to forks.
     const memory = { tag: "stored", val: String(root.info.metadata?.ponytail ?? "") } as const;
     const subagent = root === own ? undefined : (own.agent ?? "");
-    const reply = session.turn(
-      { harness: "opencode", folder: directory, memory, subagent, options: JSON.stringify(options) },
-      input,
-    );
+    return { harness: "opencode", folder: directory, memory, subagent, options: JSON.stringify(options) };
+  }
+
+  async function turn(id: string, input: Session.Input): Promise<Session.Reply> {
+    const [own, reply] = [await lookUp(id), session.turn(await scopeOf(id), input)];
     if (reply.store) {
       const { metadata } = (await client.session.get({ path: { id }, throwOnError: true })).data;
       const body = { metadata: { ...metadata, ponytail: reply.store } };
@@ -47,16 +74,6 @@ export async function server({ client, directory }: Input, options?: object): Pr
       own.info = { ...own.info, ...body };
     }
     return reply;
-  }
-
-  function gated(system: string[], standing: Gate.Standing): string[] {
-    const [prompt = "", ...others] = system;
-    const at = prompt.indexOf(MODEL_LINE);
-    if (gate.isOpen(standing)) return system;
-    if (at < 0) throw new Error("the gate does not know this form of OpenCode's system prompt");
-    const parts = [prompt.slice(0, at), prompt.slice(at), ...others];
-    const names = parts.map((_, index) => (index === 0 ? "base" : "context"));
-    return [pick(parts, gate.filterContexts(standing, "opencode", names)).join("\n")];
   }
 
   return {
@@ -93,17 +110,19 @@ export async function server({ client, directory }: Input, options?: object): Pr
 
     "experimental.chat.messages.transform": async (_input, { messages }) =>
       safely(async () => {
-        if (messages[0]) (await lookUp(messages[0].info.sessionID)).history = messages.flatMap(events);
+        const callers = messages.findLast(({ info }) => info.role === "user")?.info.system;
+        if (messages[0])
+          Object.assign(await lookUp(messages[0].info.sessionID), { history: messages.flatMap(events), callers });
       }),
 
     "experimental.chat.system.transform": async ({ sessionID }, { system }) =>
       safely(async () => {
         if (!sessionID || sidePrompts.some((opening) => system[0]?.startsWith(opening))) return;
         const { rules, gate: config } = await turn(sessionID, { tag: "request" });
-        const { info, history } = await lookUp(sessionID);
-        const standing = config &&
-          history && { config, phase: gate.fold({}, history), delegationDepth: info.parentID ? 1 : 0 };
-        const [prompt, ...others] = (standing && safely(() => gated(system, standing))) ?? system;
+        const { info, history, callers } = await lookUp(sessionID);
+        const whole = session.withoutBlock(await scopeOf(sessionID), system);
+        const gate = () => new GateSession(config, { delegationDepth: info.parentID ? 1 : 0 }).feed(history ?? []);
+        const [prompt, ...others] = (config && history && safely(() => gated(whole, gate(), callers))) ?? whole;
         // Edited in place, as a new array is ignored. A pushed entry would be a second system message.
         system.splice(0, system.length, [prompt, rules].filter(Boolean).join("\n\n"), ...others);
       }),

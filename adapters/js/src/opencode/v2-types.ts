@@ -19,7 +19,7 @@ export interface SystemPart {
 }
 
 type Of<T = unknown> = T & { sessionID: string };
-type Prompt = Of<{ prompt: { text: string } }>;
+type Prompt = Of<{ prompt: { text: string }; delivery?: string }>;
 type Registry<T> = { transform(edit: (editor: { add(item: T): void }) => void): Promise<unknown> };
 
 interface Hooks {
@@ -35,7 +35,7 @@ export interface Context {
   session?: {
     get(request: Of): Promise<SessionInfo>;
     context(request: Of): Promise<Entry[]>;
-    prompt(request: Of<{ text: string }>): Promise<unknown>;
+    prompt(request: Of<{ text: string; delivery?: string }>): Promise<unknown>;
     synthetic(request: Of<{ text: string; description: string; resume: false }>): Promise<unknown>;
     hook<K extends keyof Hooks>(name: K, listener: (event: Hooks[K]) => Promise<void>): Promise<unknown>;
   };

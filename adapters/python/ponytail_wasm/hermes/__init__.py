@@ -1,6 +1,5 @@
 """The Hermes plugin. Hermes catches and logs what a callback raises, so a fault never fails the turn."""
 
-import os
 import threading
 from contextvars import ContextVar
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any
 
 from ponytail_wasm import COMPONENT, Lineage, Ponytail, Scope
 
+from . import sessions
 from .wire import add_to_system
 
 # The gateway handles each message in a task of its own, from our hook to our command.
@@ -19,11 +19,13 @@ class Plugin:
         self._ctx = ctx
         self._ponytail = Ponytail()
         self._children: dict[str, tuple[str, str]] = {}
+        # A command's task comes back as a message, which the user did not type.
+        self._forwarded: str | None = None
 
     def _scope(self, session_id: str | None) -> Scope:
         parent, role = self._children.get(session_id or "", (None, None))
-        memory = Lineage(session_id, parent) if session_id else None
-        return Scope("hermes", memory, folder=os.environ.get("TERMINAL_CWD"), subagent=role)
+        memory = Lineage(session_id, parent or sessions.parent(session_id)) if session_id else None
+        return Scope("hermes", memory, folder=sessions.folder(), subagent=role)
 
     def _commanding_session(self) -> str | None:
         """Hermes passes no session to a command, and HERMES_SESSION_ID can be another user's."""
@@ -34,7 +36,7 @@ class Plugin:
 
     def command(self, arguments: str) -> str | None:
         reply = self._ponytail.prompt(self._scope(self._commanding_session()), f"/ponytail {arguments}")
-        task = reply.command and reply.command.task
+        task = self._forwarded = reply.command.task if reply.command else None
         return "\n".join(filter(None, [reply.notice, task and self._send(task)])) or None
 
     def skill_command(self, name: str, arguments: str) -> str | None:
@@ -52,9 +54,12 @@ class Plugin:
     def pre_llm_call(self, session_id: str = "", user_message: Any = "", **_: Any) -> dict[str, str] | None:
         if _is_side_request() or not isinstance(user_message, str):
             return None
+        if user_message == self._forwarded:
+            self._forwarded = None
+            return None
         notice = self._ponytail.prompt(self._scope(session_id), user_message).notice
         # Hermes gives this hook no way to the user but through the model.
-        return {"context": f"{notice}\n(The user cannot see the above. Pass it on.)"} if notice else None
+        return {"context": self._ponytail.relay(notice)} if notice else None
 
     def subagent_start(self, parent_session_id: str, child_session_id: str, child_role: str = "", **_: Any) -> None:
         self._children[child_session_id] = (parent_session_id, child_role or "")
