@@ -11,7 +11,17 @@ jobs:
   test:
     uses: ./.github/workflows/ci.yml
 
-  # Each platform builds natively: the build script compiles the component for the processor that it runs on.
+  emulated:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+      - run: >
+          sudo apt-get update && sudo apt-get install -y --no-install-recommends wine wine64
+          gcc-mingw-w64-x86-64-win32 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+      - run: scripts/release-check windows arm64 macos
+
+  # What is shipped is built natively, with each platform's own toolchain.
   runner:
     strategy:
       matrix:
@@ -27,7 +37,7 @@ jobs:
           path: target/packages/*.tgz
 
   publish:
-    needs: [test, runner]
+    needs: [test, emulated, runner]
     runs-on: ubuntu-24.04
     environment: release
     permissions:

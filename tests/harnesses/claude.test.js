@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { existsSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { claude } from "../rig/hook-harnesses.js";
 import { hookScenario } from "../rig/hook-scenario.js";
+import { addPlugin, LIVED_IN } from "../rig/lived-in.js";
+import { livedInScenario } from "../rig/lived-in-scenario.js";
 import { assertRules } from "../rig/model.js";
 import { Terminal } from "../rig/terminal.js";
 import { RUNNER } from "../rig/tools.js";
@@ -13,29 +16,71 @@ test("Claude Code's terminal shows the confirmation and the badge", async (t) =>
   home.write(settings, { statusLine: { type: "command", command: `${RUNNER} statusline` } });
   await home.run(RUNNER, ["install", "claude"]);
   const terminal = await Terminal.open(home, ["claude"], /\[PONYTAIL\]/);
-  const request = await model.turn(async () => {
-    await terminal.type("/ponytail ultra");
-    await terminal.shows(/Done\./);
-  });
-  await terminal.shows(/PONYTAIL MODE CHANGED — level: ultra[\s\S]*\[PONYTAIL:ULTRA\]/);
-  assertRules(request, "ultra");
+  await terminal.type("/ponytail ultra");
+  await terminal.shows(/PONYTAIL MODE CHANGED — level: ultra/);
+  assert.deepEqual(
+    model.requests.filter(({ tools }) => tools.length > 0),
+    [],
+  );
+  assertRules(await terminal.ask(model, "hello"), "ultra");
+  await terminal.shows(/\[PONYTAIL:ULTRA\]/);
 });
 
-test("Claude Code warns through doctor when the original is installed too", async (t) => {
-  const { home, run } = await claude(t);
-  home.write("other/.claude-plugin/plugin.json", { name: "ponytail" });
-  home.write("other/.claude-plugin/marketplace.json", {
-    name: "ponytail",
-    owner: { name: "test" },
-    plugins: [{ name: "ponytail", source: "./" }],
-  });
-  await run("plugin", "marketplace", "add", home.at("other"));
-  await run("plugin", "install", "ponytail@ponytail");
+test("a fork that Claude Code names no parent of keeps the level, and a command counts behind an editor's block", async (t) => {
+  const { home, model, run, say } = await claude(t);
   await home.run(RUNNER, ["install", "claude"]);
-  const { status, stdout } = home.ponytail(["doctor"]);
-  assert.equal(status, 1);
-  assert.match(
-    stdout,
-    /ponytail@ponytail is installed too, so the rules arrive twice\n +Fix: Uninstall ponytail@ponytail/,
+  const [session, id] = [{}, crypto.randomUUID()];
+  await say(session, "hello");
+  const content = ["<ide_opened_file>a.py</ide_opened_file>", "/ponytail ultra now"].map((text) => ({
+    type: "text",
+    text,
+  }));
+  const input = JSON.stringify({ type: "user", message: { role: "user", content } });
+  const streams = ["--verbose", "--input-format=stream-json", "--output-format=stream-json"];
+  assertRules(
+    await model.turn(() => home.run("claude", ["--resume", session.id, "-p", ...streams], { input })),
+    "ultra",
   );
+  assertRules(
+    await model.turn(() => run("--resume", session.id, "--fork-session", "--session-id", id, "-p", "next")),
+    "ultra",
+  );
+  await say({ id }, "/compact");
+  assertRules(await model.turn(() => say({ id }, "go on")), "ultra");
 });
+
+test("with the original in Claude Code, install stops, and --replace removes it", async (t) => {
+  const harness = await claude(t);
+  const { home, model, run, say } = harness;
+  await addPlugin(harness, "ponytail");
+  const { status, stderr } = home.ponytail(["install", "claude"]);
+  assert.deepEqual([status, existsSync(home.env.XDG_DATA_HOME)], [1, false]);
+  assert.match(stderr, /ponytail@ponytail is installed.*--replace/);
+  await home.run(RUNNER, ["install", "claude", "--replace"]);
+  assertRules(await model.turn(() => say({}, "hello")), "full");
+  await run("plugin", "install", "ponytail@ponytail");
+  assert.match(home.ponytail(["doctor"]).stdout, /^claude +PROBLEM: ponytail@ponytail is installed too/);
+});
+
+test("Claude Code with two profiles, a disabled plugin, a deleted data folder and our status line", async (t) => {
+  const { home, model, run, say, settings } = await claude(t);
+  const work = { env: { CLAUDE_CONFIG_DIR: home.at("work") } };
+  for (const options of [{}, work]) await home.run(RUNNER, ["install", "claude"], options);
+  await home.run(RUNNER, ["uninstall", "claude"], work);
+  assertRules(await model.turn(() => say({}, "hello")), "full");
+
+  await run("plugin", "disable", "ponytail@ponytail-wasm");
+  assert.match(home.ponytail(["doctor"]).stdout, /^claude +PROBLEM: .*not as enabled/);
+  await home.run(RUNNER, ["install", "claude"]);
+  assertRules(await model.turn(() => say({}, "hello")), "full");
+
+  const command = `'${home.env.XDG_DATA_HOME}/ponytail/plugins/claude/bin/ponytail' statusline`;
+  home.write(settings, { ...JSON.parse(home.read(settings)), statusLine: { type: "command", command } });
+  rmSync(home.env.XDG_DATA_HOME, { recursive: true });
+  assert.equal(home.ponytail(["doctor"]).status, 1);
+  await home.run(RUNNER, ["uninstall", "claude"]);
+  assert.doesNotMatch(home.read(settings), /ponytail-wasm|statusLine/);
+  assert.equal(home.read(".claude/.ponytail-active"), null);
+});
+
+test("a lived-in Claude Code", async (t) => livedInScenario(t, await claude(t), LIVED_IN.claude));

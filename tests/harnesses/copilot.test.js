@@ -11,8 +11,9 @@ test("Copilot CLI's terminal switches on the expanded skill, and gets the rules 
   await home.run(RUNNER, ["install", "copilot"]);
   const terminal = await open();
   assertRules(await terminal.ask(model, "hello"), "full");
-  assertRules(await terminal.ask(model, "/ponytail ultra"), "ultra");
-  await terminal.ask(model, "and then");
+  await terminal.type("/ponytail ultra");
+  await terminal.shows(/PONYTAIL MODE CHANGED — level: ultra/);
+  assertRules(await terminal.ask(model, "and then"), "ultra");
   await terminal.type("/compact");
   await terminal.shows(/Compacted|ompaction complete/);
   assertRules(await terminal.ask(model, "go on"), "ultra");

@@ -49,6 +49,9 @@ test("DeepSeek Harness with the gate", async (t) => {
       await command(failing, "ponytail", "status"),
       /gate: shut, holding .*agent-instructions \(\d+ bytes\).*intruder \(\d+ bytes\)/,
     );
+    await harness.restart([{ id: "ponytail", config: { gate: {} } }]);
+    assert.match(await command(failing, "ponytail", "status"), /gate: shut, holding .*intruder/);
+    assert.deepEqual(await counts(failing), ["0000", "1111"]);
   });
 
   await t.test("a failed compaction does not shut it", async () => {

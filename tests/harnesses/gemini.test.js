@@ -8,6 +8,16 @@ import { RUNNER } from "../rig/tools.js";
 
 test("Gemini CLI", async (t) => hookScenario(t, await gemini(t)));
 
+test("installing into Gemini CLI trusts no folder, and enables an extension that was disabled", async (t) => {
+  const { home, model, run, say } = await gemini(t);
+  const trusted = home.read(".gemini/trustedFolders.json");
+  await home.run(RUNNER, ["install", "gemini"], { cwd: home.top });
+  await run("extensions", "disable", "ponytail-wasm");
+  await home.run(RUNNER, ["install", "gemini"], { cwd: home.top });
+  assert.equal(home.read(".gemini/trustedFolders.json"), trusted);
+  assertRules(await model.turn(() => say({}, "hello")), "full");
+});
+
 test("Gemini CLI's terminal switches, and gets the rules back after both kinds of compression", async (t) => {
   const { home, model, terminal: open } = await gemini(t);
   await home.run(RUNNER, ["install", "gemini"]);

@@ -1,63 +1,30 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import * as fs from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { until } from "../rig/home.js";
+import { hermes } from "../rig/hermes.js";
+import { Home, until } from "../rig/home.js";
 import { Lines } from "../rig/lines.js";
 import { assertRules, CHILD } from "../rig/model.js";
-import { REVIEW_SKILL, rulesScenario, world } from "../rig/plugin-scenario.js";
+import { installFromPackage } from "../rig/npm-registry.js";
+import { REVIEW_SKILL, rulesScenario } from "../rig/plugin-scenario.js";
 import { Terminal } from "../rig/terminal.js";
-import { PACKAGES, VERSION } from "../rig/tools.js";
+import { PACKAGES, tool, VERSION } from "../rig/tools.js";
 
 const LOG = ".hermes/logs/gateway.log";
 
-async function hermes(t) {
-  const env = {
-    HERMES_DISABLE_LAZY_INSTALLS: "1",
-    AWS_EC2_METADATA_DISABLED: "true",
-    TERM: "xterm",
-    PROMPT_TOOLKIT_NO_CPR: "1",
-  };
-  const { home, model } = await world(t, ["hermes", "node"], env);
-  const toolsets = ["file", "skills", "delegation"];
-  home.write(".hermes/config.yaml", {
-    model: {
-      provider: "custom",
-      default: "mock",
-      base_url: `${model.url}/v1`,
-      api_key: "dummy",
-      context_length: 128_000,
-    },
-    model_catalog: { enabled: false },
-    curator: { enabled: false },
-    agent: { environment_probe: false },
-    security: { tirith_enabled: false, allow_lazy_installs: false },
-    compression: { protect_last_n: 2 },
-    platform_toolsets: { cli: toolsets, irc: toolsets },
-  });
-  // These three downloads have no switch, but a fresh copy stops them.
-  home.write(".hermes/.update_check", { ts: Date.now() / 1000, behind: 0, rev: null, ver: "0.19.0" });
-  home.write(".hermes/models_dev_cache.json", { none: { models: {} } });
-  home.write(".hermes/cache/openrouter_model_metadata.json", { none: { context_length: 128_000 } });
-  // Beside Hermes's environment rather than in it, as all tests share that.
-  home.env.PYTHONPATH = home.at("site");
-  await home.run("pip", [
-    "install",
-    "--no-index",
-    "--no-deps",
-    "--target",
-    home.at("site"),
-    join(PACKAGES, `ponytail_wasm-${VERSION}-py3-none-any.whl`),
-  ]);
-  await home.run("hermes", ["plugins", "enable", "ponytail"]);
-  return { home, model };
+async function installed(t) {
+  const it = await hermes(t);
+  await installFromPackage(it.home, "hermes");
+  return it;
 }
 
 /** The chat gateway, on an IRC server of ours. Each user's private messages are a session. */
 async function gateway(t) {
-  const { home, model } = await hermes(t);
+  const { home, model } = await installed(t);
   const replies = [];
   let socket;
   const server = createServer((client) => {
@@ -137,7 +104,7 @@ test("Hermes's gateway", async (t) => {
 });
 
 test("Hermes's terminal", async (t) => {
-  const { home, model } = await hermes(t);
+  const { home, model } = await installed(t);
   const terminal = await Terminal.open(home, ["hermes", "chat", "--cli"], /❯/);
   await terminal.type("/ponytail ultra");
   await terminal.shows(/PONYTAIL MODE CHANGED — level: ultra/);
@@ -159,6 +126,11 @@ test("Hermes's terminal", async (t) => {
 
 test("Hermes's desktop backend, whose commands have no session, refuses a switch and says what works", async (t) => {
   const { home, model } = await hermes(t);
+  // From the wheel, beside Hermes's environment rather than in it, as all tests share that.
+  home.env.PYTHONPATH = home.at("site");
+  const wheel = join(PACKAGES, `ponytail_wasm-${VERSION}-py3-none-any.whl`);
+  await home.run("pip", ["install", "--no-index", "--no-deps", "--target", home.at("site"), wheel]);
+  await home.run("hermes", ["plugins", "enable", "ponytail"]);
   const backend = new Lines(home, "python", ["-m", "tui_gateway.entry"]);
   const call = async (method, params) =>
     (await backend.send({ jsonrpc: "2.0", id: 1, method, params })((line) => line.id === 1)).result;
@@ -176,4 +148,17 @@ test("Hermes's desktop backend, whose commands have no session, refuses a switch
   assert.match((await call("slash.exec", { session_id: first, command: "ponytail ultra" })).output, /@ponytail ultra/);
   assertRules(await say(first, "@ponytail ultra"), "ultra");
   assertRules(await say(second, "go on"), "full");
+});
+
+test("the map of Hermes's own source holds its most imported helpers", (t) => {
+  const home = new Home(t);
+  const [python] = fs.readdirSync(join(tool("hermes"), "lib"));
+  const site = join(tool("hermes"), "lib", python, "site-packages");
+  const record = fs.readFileSync(join(site, "hermes_agent-0.19.0.dist-info/RECORD"), "utf8");
+  for (const [path] of record.matchAll(/^\w[^,]*\.py(?=,)/gm))
+    home.write(`project/${path}`, fs.readFileSync(join(site, path)));
+  const { stdout } = home.ponytail(["map"]);
+  assert.ok(stdout.length <= 2001);
+  assert.match(stdout, /^- hermes_constants\.py: get_hermes_home/m);
+  assert.match(stdout, /^- utils\.py: .*atomic_/m);
 });

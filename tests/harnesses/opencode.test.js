@@ -1,104 +1,19 @@
 import { test } from "node:test";
-import { until } from "../rig/home.js";
-import { CHILD } from "../rig/model.js";
-import { unpack, useRegistry } from "../rig/npm-registry.js";
-import { gateScenario, rulesScenario, world } from "../rig/plugin-scenario.js";
+import { installFromPackage } from "../rig/npm-registry.js";
+import { opencode1, opencode2 } from "../rig/opencode.js";
+import { gateScenario, rulesScenario, teamScenario } from "../rig/plugin-scenario.js";
 
-const CONFIG = ".config/opencode";
+for (const [open, command] of [
+  [opencode1, ["plugin", "--global"]],
+  [opencode2, ["plugin", "add"]],
+]) {
+  test(`${open.name}, installed by name`, async (t) =>
+    rulesScenario(t, await open(t, (home) => home.run("opencode", [...command, "ponytail-wasm"]))));
 
-async function served(t, tool, config, install) {
-  const switches = ["MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "CLAUDE_CODE", "FREE_MODELS"];
-  const env = {
-    OPENCODE_PASSWORD: "dummy",
-    ...Object.fromEntries(switches.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
-  };
-  const { home, model } = await world(t, [tool, "node"], env);
-  await useRegistry(t, home);
-  // Without these two it downloads its plugin SDK.
-  home.write(`${CONFIG}/node_modules/.keep`, "");
-  home.write(`${CONFIG}/package-lock.json`, { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } });
-  const models = { mock: { limit: { context: 128_000, output: 4096 } } };
-  const mock = { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${model.url}/v1`, apiKey: "dummy" }, models };
-  home.write(`${CONFIG}/opencode.json`, { model: "mock/mock", provider: { mock }, ...config });
-  await install(home);
-
-  let server;
-  let url;
-  async function restart() {
-    if (server) await home.stop(server);
-    server = home.start("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"]);
-    [url] = await until(
-      () => server.printed.stdout.match(/http:\/\/127\.0\.0\.1:\d+/),
-      () => server.printed.stderr,
-    );
-  }
-  async function post(path, body = {}) {
-    const headers = { "content-type": "application/json", authorization: `Basic ${btoa("opencode:dummy")}` };
-    const response = await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${path}: ${text}`);
-    return text && JSON.parse(text);
-  }
-  await restart();
-  return { home, model, restart, post };
-}
-
-async function version1(t, source) {
-  const config = { enabled_providers: ["mock"], share: "disabled", snapshot: false, lsp: false, formatter: false };
-  const { post, ...it } = await served(t, "opencode1", config, (home) =>
-    home.run("opencode", ["plugin", "--global", source(home)]),
-  );
-  const command = (id, command, args) => post(`/session/${id}/command`, { command, arguments: args });
-  return {
-    ...it,
-    command,
-    commandsCallModel: true,
-    open: async () => (await post("/session")).id,
-    fork: async (id) => (await post(`/session/${id}/fork`)).id,
-    say: (id, text) => post(`/session/${id}/message`, { parts: [{ type: "text", text }] }),
-    review: (id) => command(id, "ponytail-review", "a.txt"),
-    compact: (id) => post(`/session/${id}/summarize`, { providerID: "mock", modelID: "mock" }),
-    read: { call: ["read", { filePath: it.home.at("project/a.txt") }] },
-    spawn: { call: ["task", { description: "child", prompt: CHILD, subagent_type: "general" }] },
-  };
-}
-
-async function version2(t, source) {
-  // These three would poll ports on this machine.
-  const config = { plugins: ["ollama", "lmstudio", "vllm"].map((name) => `-opencode.provider.${name}`) };
-  const { post, ...it } = await served(t, "opencode2", config, (home) => {
-    if (source !== unpack) return home.run("opencode", ["plugin", "add", source(home)]);
-    // That command takes no folder.
-    const file = `${CONFIG}/opencode.json`;
-    home.write(file, { ...JSON.parse(home.read(file)), plugins: [...config.plugins, unpack(home)] });
-  });
-  // A summary must repeat the headings of its template.
-  it.model.otherwise = ({ news }) =>
-    news.includes("You MUST summarize") ? { text: news.match(/^#+ .*/gm).join("\n- none\n") } : {};
-  const act = async (id, verb, body) => {
-    await post(`/api/session/${id}/${verb}`, body);
-    await post(`/api/experimental/session/${id}/wait`);
-  };
-  const command = (id, name, text) => act(id, "command", { name, text });
-  return {
-    ...it,
-    command,
-    open: async () => (await post("/api/session", { location: { directory: it.home.project } })).data.id,
-    fork: async (id) => (await post(`/api/session/${id}/fork`)).data.id,
-    say: (id, text) => act(id, "prompt", { text }),
-    review: (id) => command(id, "ponytail-review", "a.txt"),
-    compact: (id) => act(id, "compact"),
-    read: { call: ["read", { path: it.home.at("project/a.txt") }] },
-    spawn: { call: ["subagent", { description: "child", prompt: CHILD, agent: "general" }] },
-  };
-}
-
-for (const [name, open] of Object.entries({ "OpenCode 1": version1, "OpenCode 2": version2 })) {
-  test(`${name}, installed by name`, async (t) => rulesScenario(t, await open(t, () => "ponytail-wasm")));
-
-  test(`${name}, installed from a folder, with the gate`, async (t) => {
-    const harness = await open(t, unpack);
+  test(`${open.name}, installed by ponytail, with the gate and then with a team's files`, async (t) => {
+    const harness = await open(t, installFromPackage);
     harness.home.write(".config/ponytail/config.json", { gate: {} });
     await gateScenario(t, harness);
+    await teamScenario(t, harness);
   });
 }

@@ -20,7 +20,7 @@ test("Qoder validates, installs and removes the plugin", async (t) => {
     input: '{"session_id":"a"}',
   });
   assert.match(answer.stdout, /PONYTAIL MODE ACTIVE/);
-  assert.match((await home.run(RUNNER, ["doctor"])).stdout, /qoder +installed; the hook answers/);
+  assert.match((await home.run(RUNNER, ["doctor"])).stdout, /qoder +ok: enabled, and its hook answers/);
 
   await home.run(RUNNER, ["uninstall", "qoder"]);
   assert.deepEqual(await listed(), []);

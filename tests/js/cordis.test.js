@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Context } from "cordis";
 import * as gate from "ponytail-wasm/gate";
+import { Home } from "../rig/home.js";
 
 // Lets a test make the component trap for real, in an `unreachable` instruction.
 let trapping = false;
@@ -111,8 +112,22 @@ test("a bad config fails at mount", async () => {
   for (const [config, message] of [
     [{ promote: 1 }, /unknown config key "promote"/],
     ["either", /config must be an object/],
+    [null, /config must be an object/],
     [{ allowKinds: [1] }, /allowKinds must be/],
   ]) {
     await assert.rejects(mount(config), { name: "TypeError", message });
   }
+});
+
+test("a session is known by its id, in a fresh wrapper and after a restart", async (t) => {
+  process.env = new Home(t).env;
+  const step = async ({ ctx }, ...injected) => {
+    const inner = async () => ({ kind: "enter", messages: [USER, ...injected] });
+    return (await ctx.waterfall("agent/pre-step", { agent: { session: { id: "s" } }, messages: [USER] }, inner))
+      .messages.length;
+  };
+  assert.equal(await step(await mount(), message("held", "hook")), 1);
+  const restarted = await mount({}, { id: "s" });
+  restarted.emit("tool/call");
+  assert.deepEqual([await step(restarted), await step(restarted)], [2, 1]);
 });

@@ -1,8 +1,8 @@
 // What ponytail-wasm/core adds to the hook cases.
 import assert from "node:assert/strict";
-import { mkdirSync, statSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
-import { digest, gate, hook, rules, session, setup } from "ponytail-wasm/core";
+import { digest, GateSession, gate, hook, mcp, rules, scan, session, setup } from "ponytail-wasm/core";
 import { Roots } from "../../adapters/js/dist/roots.js";
 import { Home } from "../rig/home.js";
 import { DIGEST } from "../rig/tools.js";
@@ -41,7 +41,7 @@ test("every interface answers", (t) => {
 
   const [file] = setup.ruleFiles(home.project, "agents", place);
   assert.ok(setup.holdsRules(setup.merge(file)));
-  assert.deepEqual([setup.skills().length, setup.inspect(place).settings[0].value], [4, "lite"]);
+  assert.deepEqual([setup.skills().length, setup.inspect(place).settings[0].value], [5, "lite"]);
   assert.throws(() => setup.ruleFiles(home.project, "nonsense", place), TypeError);
 });
 
@@ -69,4 +69,33 @@ test("a file outside the roots is refused", (t) => {
     assert.throws(() => roots.write({ location: { root, name }, text: "" }), /may not use/);
   }
   assert.throws(() => roots.read({ root: "harness", name: ".credentials.json" }), /may not use/);
+});
+
+test("scans and MCP answer as in the runner", (t) => {
+  const home = new Home(t);
+  const files = Object.entries({
+    "a.py": "def slug(): 0  # ponytail: ASCII; when asked",
+    "b.py": "from a import slug",
+  });
+  for (const [path, text] of files) home.write(`project/${path}`, text);
+  assert.deepEqual(scan.debt(files), JSON.parse(home.ponytail(["debt", "--json"]).stdout));
+  assert.equal(`${scan.map(files)}\n`, home.ponytail(["map"]).stdout);
+  const input = '{"jsonrpc": "2.0", "id": 1, "method": "prompts/list"}';
+  assert.equal(`${mcp.answer(input, { env: home.env })}\n`, home.ponytail(["mcp"], { input }).stdout);
+});
+
+test("a gate session holds a message through a save, and delivers it once", () => {
+  const [user, injected] = [{ id: "u" }, { id: "i", source: { kind: "hook" } }];
+  const first = new GateSession();
+  assert.deepEqual(first.filterStep([user, injected], [user]), [user]);
+  const second = new GateSession({}, { saved: first.save() }).feed([{ type: "tool/call" }]);
+  assert.deepEqual([second.filterStep([user], [user]), second.filterStep([user], [user])], [[user, injected], [user]]);
+});
+
+test("with the working folder deleted, there are still rules", (t) => {
+  const [home, before] = [new Home(t), process.cwd()];
+  process.chdir(home.project);
+  t.after(() => process.chdir(before));
+  rmSync(home.project, { recursive: true });
+  assert.match(rules.render({ env: home.env }).text, /level: full/);
 });

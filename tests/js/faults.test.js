@@ -58,10 +58,11 @@ test("OpenCode 2 keeps a prompt that the gate does not know", async (t) => {
   const session = {
     get: async () => ({ location: { directory: folder } }),
     context: async () => [],
-    synthetic: async ({ text }) => told.push(text),
+    synthetic: async ({ sessionID, text }) => sessionID === "s" && told.push(text),
     hook: async (name, listener) => hooks.set(name, listener),
   };
   await opencode.setup({ skill: registry, command: registry, session });
+  await hooks.get("context")({ sessionID: "other", system: [{ text: STRANGE }] });
   for (const _ of [1, 2]) {
     const request = { sessionID: "s", system: [{ text: STRANGE }] };
     await hooks.get("context")(request);
@@ -84,4 +85,18 @@ test("pi keeps a prompt that the gate does not know", (t) => {
   const messages = [{ role: "system", content: STRANGE }, { role: "custom" }];
   for (const _ of [1, 2]) assert.deepEqual(listeners.get("context_with_system")({ messages }, ctx), { messages });
   assertToldOnce(told);
+});
+
+test("OpenCode 1's gate passes what the caller asked for", async (t) => {
+  const client = { tui: {}, session: { get: async () => ({ data: {} }), update: async () => {} } };
+  const hooks = await opencode.server({ client, directory: gated(t).folder });
+  const system = [
+    "Base.\nYou are powered by the model named m.\nINJECTED\nIMPORTANT: The user has requested structured output.\nCALLERS",
+  ];
+  await hooks["experimental.chat.messages.transform"](
+    {},
+    { messages: [{ info: { sessionID: "s", role: "user", system: "CALLERS" }, parts: [] }] },
+  );
+  await hooks["experimental.chat.system.transform"]({ sessionID: "s" }, { system });
+  assert.match(system[0], /^Base\.\nIMPORTANT: [^\n]*\nCALLERS\n\nPONYTAIL/);
 });

@@ -1,6 +1,6 @@
 // Seeded sequences of events must give the same answers and leave the same files in every host.
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
+import { appendFileSync, readdirSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { HOSTS, hookHome } from "../rig/hosts.js";
 import { seeded } from "../rig/random.js";
@@ -10,7 +10,11 @@ import { RUNNER } from "../rig/tools.js";
 const SEQUENCES = Number(process.env.SEQUENCES ?? 200);
 const ONE_IN = SEQUENCES > 1000 ? 200 : 25;
 
+const MORE = ["vscode", "cursor", "qwen", "codebuddy", "kimi", "droid", "zcode"];
 const PROMPTS = [
+  "/ponytail on",
+  "/ponytail help",
+  "/ponytail fix it",
   "hello",
   "/ponytail",
   "stop ponytail",
@@ -27,13 +31,16 @@ const PROMPTS = [
 const CONFIGS = [
   '{"defaultMode": "ultra"}',
   '\ufeff// a\r\n{"marker": false,}',
-  '{"subagentMatcher": "plan"}',
+  '{"subagentMatcher": "^(?!plan)"}',
+  '{"subagents": {"plan": "lite"}, "inherit": true}',
   "{broken",
   "",
 ];
 const FILES = {
   ".config/ponytail/config.json": CONFIGS,
   "project/.ponytail/config.json": CONFIGS,
+  "project/.ponytail/config.local.json": CONFIGS,
+  "project/.ponytail/map.md": ["- a.py: slug"],
   ".config/ponytail/rules.md": ['Mine é.\n- lite: "a"', Buffer.from("\ufeffWide", "utf16le"), Buffer.from([0xe9])],
   "project/.ponytail/rules.md": ["Ours.", "long ".repeat(2000)],
   ".claude/.ponytail-active": ["lite", "garbage"],
@@ -42,7 +49,7 @@ const FILES = {
 
 function sequence(seed) {
   const { choose, chance } = seeded(seed);
-  const harness = choose(["claude", "codex", "copilot", "gemini", "qoder"]);
+  const harness = choose(["claude", "claude", "codex", "copilot", "gemini", "qoder", ...(chance(0.5) ? MORE : [])]);
   const events = [
     () => ["session-start", { source: choose(["startup", "resume", "compact", "clear"]) }],
     () => ["prompt", { prompt: choose(PROMPTS) }],
@@ -63,14 +70,28 @@ function sequence(seed) {
     return [event, chance(0.03) ? payload.slice(0, 9) : payload];
   });
   const files = Object.entries(FILES).flatMap(([path, forms]) => (chance(0.2) ? [[path, choose(forms)]] : []));
-  return { harness, steps, files, env: chance(0.1) ? { PONYTAIL_DEFAULT_MODE: choose(["lite", "off", "bad"]) } : {} };
+  return {
+    harness,
+    steps,
+    files,
+    observed: chance(0.5) && harness === "claude",
+    env: chance(0.1) ? { PONYTAIL_DEFAULT_MODE: choose(["lite", "off", "bad"]) } : {},
+  };
 }
 
-async function outcome(host, { harness, steps, files, env }) {
+async function outcome(host, { harness, steps, files, observed, env }) {
   const home = hookHome(undefined, env);
   for (const [path, content] of files) home.write(path, content);
   const answers = [];
-  for (const [event, payload] of steps) answers.push(await host(home, harness, event, payload));
+  for (const [at, [event, payload]] of steps.entries()) {
+    const whole = observed ? payload.replace("{", `{"transcript_path": "${home.at("t.jsonl")}",`) : payload;
+    answers.push(await host(home, harness, event, whole));
+    // Every third turn follows the first, as after a rewind.
+    const text = JSON.parse(answers.at(-1) || "{}").hookSpecificOutput?.additionalContext ?? "";
+    const attachment = { type: "hook_additional_context", content: [text.split("\n\nSTATUSLINE")[0]] };
+    const record = { uuid: `${at}`, parentUuid: at ? `${at % 3 ? at - 1 : 0}` : null, type: "attachment", attachment };
+    if (observed) appendFileSync(home.at("t.jsonl"), `${JSON.stringify(record)}\n`);
+  }
   const left = readdirSync(home.path, { recursive: true }).filter(
     (path) => statSync(home.at(path)).isFile() && !path.endsWith("/lock"),
   );
@@ -87,14 +108,16 @@ async function outcome(host, { harness, steps, files, env }) {
     (text, [path, name]) => text.replaceAll(path, name),
     JSON.stringify(result),
   );
-  // This is a hash of such messages.
-  return JSON.parse(text.replace(/(warned\\":)[1-9]\d*/g, "$11"));
+  // These are hashes of such messages and of a path, and places that move with their length.
+  return JSON.parse(text.replace(/((?:warned|file|offset|at)\\":)[1-9]\d*/g, "$11"));
 }
 
 test(`${SEQUENCES} sequences agree in the runner, JS and Python, and one in ${ONE_IN} under wasmtime run`, async (t) => {
   const hosts = Object.fromEntries(["runner", "node20", "python", "wasmtime"].map((name) => [name, HOSTS[name](t)]));
   for (let seed = 0; seed < SEQUENCES; seed++) {
-    const [names, events] = [Object.keys(hosts).slice(0, seed % ONE_IN ? 3 : 4), sequence(seed)];
+    const events = sequence(seed);
+    // wasmtime run reads no transcript.
+    const names = Object.keys(hosts).slice(0, seed % ONE_IN || events.observed ? 3 : 4);
     const outcomes = await Promise.all(names.map((name) => outcome(hosts[name], events)));
     for (const [at, name] of names.entries())
       assert.deepEqual({ seed, name, ...outcomes[at] }, { seed, name, ...outcomes[0] });

@@ -66,9 +66,20 @@ test("a payload of 32 MiB is read whatever it holds, and a larger one is refused
   assert.match(home.read(ERROR), /larger than 32 MiB/);
 });
 
-test("a payload of half a million keys is read", (t) => {
-  const keys = Object.fromEntries(Array.from({ length: 500_000 }, (_, at) => [`k${at}`, 0]));
-  assertRules(hook(new Home(t), "prompt", { ...keys, prompt: "/ponytail lite" }), "lite");
+test("a string ends at the right quote, wherever its escapes fall", (t) => {
+  const texts = Array.from(
+    { length: 2000 },
+    (_, at) => `${"a".repeat(at % 37)}${"\\".repeat(at % 5)}${'"'.repeat(at % 3)}${"\\".repeat((at % 7) % 3)}`,
+  );
+  const { stdout } = new Home(t).ponytail(["gate"], {
+    input: JSON.stringify({ events: [{ type: "tool/call" }], contexts: texts }),
+  });
+  assert.deepEqual(JSON.parse(stdout).contexts, texts);
+});
+
+test("a payload of 30 MB of tiny keys is read", (t) => {
+  const payload = `{"session_id": "s", ${'"k":0,'.repeat(5_000_000)} "prompt": "/ponytail lite"}`;
+  assertRules(hook(new Home(t), "prompt", payload), "lite");
 });
 
 test("JSON may be nested 128 deep, and no deeper", (t) => {

@@ -172,3 +172,21 @@ test("state files of format 1 open whole", (t) => {
   home.hook("codex", "prompt", prompt("reviewing", "thanks"));
   assert.equal(levelOf(home, "reviewing"), "lite");
 });
+
+test("a command whose output cannot be written fails", (t) => {
+  for (const command of ["rules", "doctor", "debt", "completions bash"]) {
+    const { status, stderr } = new Home(t).runSync("sh", ["-c", `"$0" ${command} >/dev/full`, RUNNER]);
+    assert.ok(status === 1 && stderr.includes("standard output"), command);
+  }
+});
+
+test("a clock that was years ahead stops neither pruning nor a session's file from being kept fresh", (t) => {
+  const home = usedHome(t);
+  home.hook("codex", "session-start", { session_id: "old" });
+  for (const [name, days] of Object.entries({ "codex.old.session": 90, "codex.s.session": -900, pruned: -900 }))
+    home.age(`${STATE}/${name}`, days);
+  home.hook("codex", "prompt", prompt("s", "hello"));
+  home.hook("codex", "session-start", { session_id: "new" });
+  assert.equal(home.read(`${STATE}/codex.old.session`), null);
+  assert.ok(fs.statSync(home.at(`${STATE}/codex.s.session`)).mtimeMs <= Date.now() + 1000);
+});

@@ -29,7 +29,7 @@ test("the component registry", async (t) => {
   const pulled = home.at("by-digest/ponytail.wasm");
 
   await t.test("both packages have the CNCF layout", () => {
-    for (const name of [`ponytail:${VERSION}`, "ponytail/core:1.0.0"]) {
+    for (const name of [`ponytail:${VERSION}`, "ponytail/core:1.1.0"]) {
       const manifest = JSON.parse(oras("manifest", "fetch", `${host}/team/${name}`).stdout);
       const { architecture, os, layerDigests, component } = JSON.parse(
         oras("manifest", "fetch-config", `${host}/team/${name}`).stdout,
@@ -39,7 +39,7 @@ test("the component registry", async (t) => {
         ["application/vnd.wasm.config.v0+json", "application/wasm"],
       );
       assert.deepEqual([architecture, os, layerDigests], ["wasm", "wasip2", [manifest.layers[0].digest]]);
-      assert.ok(component.exports.includes("ponytail:core/gate@1.0.0"));
+      assert.ok(component.exports.includes("ponytail:core/gate@1.1.0"));
     }
   });
 

@@ -3,6 +3,8 @@
 import copy
 import hashlib
 import json
+import os
+import signal
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +12,7 @@ from pathlib import Path
 from unittest import mock
 
 import wasmtime
-from ponytail_wasm import Event, Lineage, Message, Phase, Plan, Ponytail, Scope, Standing, Step
+from ponytail_wasm import Event, GateSession, Lineage, Message, Phase, Plan, Ponytail, Scope, Standing, Step
 from ponytail_wasm.hermes.wire import add_to_system
 
 ROOT = Path(__file__).parents[2]
@@ -44,7 +46,30 @@ class Library(unittest.TestCase):
 
         [file] = ponytail.rule_files(str(self.home), "agents")
         self.assertTrue(ponytail.holds_rules(ponytail.merge(file, b"Mine.")))
-        self.assertEqual((len(ponytail.skills()), ponytail.inspect().settings[0].value), (4, "lite"))
+        self.assertEqual((len(ponytail.skills()), ponytail.inspect().settings[0].value), (5, "lite"))
+
+    def test_scans_and_mcp(self):
+        files = [("a.py", "def slug(): 0  # ponytail: ASCII"), ("b.py", lambda: "from a import slug")]
+        self.assertEqual([tuple(it) for it in self.ponytail.debt(files)], [("a.py", 1, "ASCII", None)])
+        self.assertTrue(self.ponytail.map(files).endswith("- a.py: slug"))
+        self.assertEqual(json.loads(self.ponytail.mcp('{"jsonrpc": "2.0", "id": 1, "method": "ping"}'))["result"], {})
+
+    def test_a_gate_session_holds_a_message_through_a_save(self):
+        user, injected = {"id": "u"}, {"id": "i", "source": {"kind": "hook"}}
+        first = GateSession(self.ponytail)
+        self.assertEqual(first.filter_step([user, injected], [user]), [user])
+        second = GateSession(self.ponytail, saved=first.save()).feed([{"type": "tool/call"}])
+        self.assertEqual([second.filter_step([user], [user]) for _ in range(2)], [[user, injected], [user]])
+
+    def test_a_fork_works_while_another_thread_is_in_a_call(self):
+        with ThreadPoolExecutor(1) as pool:
+            busy = pool.submit(lambda: [self.ponytail.is_command("/ponytail" + " " * 10**6) for _ in range(20)])
+            for _ in range(5):
+                if (child := os.fork()) == 0:
+                    signal.alarm(20)
+                    os._exit(0 if self.ponytail.rules().text else 1)
+                self.assertEqual(os.waitpid(child, 0)[1], 0)
+            self.assertTrue(all(busy.result()))
 
     def test_threads_share_one_instance(self):
         def switch(number):

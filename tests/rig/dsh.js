@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Lines } from "./lines.js";
 import { CHILD } from "./model.js";
-import { tarball, useRegistry } from "./npm-registry.js";
+import { installFromPackage, tarball, useRegistry } from "./npm-registry.js";
 import { INJECTED, world } from "./plugin-scenario.js";
 import { ROOT } from "./tools.js";
 
@@ -11,7 +11,7 @@ export const EVERYTHING = [...INJECTED, "THIRD-PARTY-CONTEXT", "ONE-TIME-MESSAGE
 export const off = (id) => ({ id, disabled: true });
 const row = (id) => ({ id, name: join(ROOT, `tests/rig/dsh-${id}.js`) });
 
-export async function dsh(t, { tool = "dsh", rows = ["intruder", "driver"] } = {}) {
+export async function dsh(t, { tool = "dsh", rows = ["intruder", "driver"], install = true } = {}) {
   const { home, model } = await world(t, [tool, "pnpm", "node"], {
     DSH_TELEMETRY_DISABLED: "1",
     DEEPSEEK_API_KEY: "dummy",
@@ -19,7 +19,7 @@ export async function dsh(t, { tool = "dsh", rows = ["intruder", "driver"] } = {
   Object.assign(home.env, { DEEPSEEK_BASE_URL: model.url, DSH_HOME: home.at("dsh") });
   await useRegistry(t, home);
   const plugin = (...args) => home.run("dsh", ["plugin", "--profile", "headless", ...args]);
-  await plugin("add", tarball());
+  if (install) await (tool === "dsh" ? installFromPackage(home, "dsh") : plugin("add", tarball()));
 
   const saved = new Set();
   let driver;
@@ -47,6 +47,8 @@ export async function dsh(t, { tool = "dsh", rows = ["intruder", "driver"] } = {
   }
   let count = 0;
   const harness = {
+    name: "dsh",
+    ask: (text) => home.run("dsh", ["--profile", "headless", text]),
     home,
     model,
     plugin,

@@ -11,7 +11,7 @@ import { tool } from "./tools.js";
 /** Plugins must work from such a path. */
 const AWKWARD = "data $HOME o'clock 数据";
 
-async function world(t, name, env) {
+export async function world(t, name, env) {
   const model = await Model.start(t);
   const home = new Home(t, {
     tools: [name, "node"],
@@ -19,7 +19,10 @@ async function world(t, name, env) {
   });
   home.env.XDG_DATA_HOME = home.at(AWKWARD);
   await home.run("git", ["init", "-q"]);
-  const ownHook = { type: "command", command: `touch ${home.at("own-hook-ran")}` };
+  // The user's own prompt hook, which blocks a prompt that asks for that.
+  const block = name === "copilot" ? `echo '{"handled": true, "responseContent": "no"}'` : "echo no >&2; exit 2";
+  const script = `#!/bin/sh\ntouch ~/own-hook-ran\nif grep -q BLOCK-ME; then echo >>~/blocked; ${block}; fi\n`;
+  const ownHook = { type: "command", command: home.write("own-hook", script, 0o755) };
   return { name, model, home, ownHook, run: (...args) => home.run(name, args), approve: async () => {} };
 }
 
@@ -47,12 +50,14 @@ export async function claude(t) {
   const say = async (session, text) => {
     const flag = session.id ? "--resume" : "--session-id";
     session.id ??= randomUUID();
-    await it.run(flag, session.id, "-p", text);
+    return it.run(flag, session.id, "-p", text);
   };
   return {
     ...it,
     settings,
     say,
+    stops: true,
+    terminal: () => Terminal.open(it.home, ["claude"], /mode on|for shortcuts/),
     spawn: {
       call: [
         "Agent",
@@ -150,9 +155,10 @@ export async function copilot(t) {
   return {
     ...it,
     settings,
+    stops: true,
     say: async (session, text) => {
       session.id ??= randomUUID();
-      await it.run("-s", `--session-id=${session.id}`, "-p", text);
+      return it.run("-s", `--session-id=${session.id}`, "-p", text);
     },
     spawn: {
       call: [

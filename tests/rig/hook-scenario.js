@@ -13,12 +13,27 @@ export async function hookScenario(t, harness) {
   const say = (session, text) => model.turn(() => harness.say(session, text));
   const settingsBefore = settingLines(home.read(harness.settings));
 
+  /** Returns the first request after a command. Where the harness can, the command itself makes none. */
+  async function command(session, text, shown) {
+    if (!harness.stops) return say(session, text);
+    assert.deepEqual(
+      await model.during(async () => assert.match((await harness.say(session, text)).stdout, shown)),
+      [],
+    );
+    return say(session, "and now");
+  }
+
   /** Has the model start a subagent, and checks both agents. Each `say` is a new process, so this also resumes. */
   async function assertWithSubagent(send, level) {
+    if (!harness.spawn) {
+      const request = await model.turn(() => send("and then"));
+      assertRules(request, level);
+      return request;
+    }
     const requests = await model.during(() => send(model.on(`SPAWN-${model.requests.length}`, harness.spawn)));
     const child = requests.find(({ news, text }) => news.includes(CHILD) && !text.includes("SPAWN-"));
     assertRules(child, level);
-    assert.equal(child.count("Reply with the code first"), 0);
+    assert.equal(child.count("End with at most three lines"), 0);
     const parent = requests.findLast(({ tools, text }) => tools.length > 0 && text.includes("SPAWN-"));
     assertRules(parent, level);
     return parent;
@@ -33,11 +48,11 @@ export async function hookScenario(t, harness) {
   await t.test("the first request has the rules once, and the skills are known", async () => {
     const request = await say(first, "hello");
     assertRules(request, "full");
-    assert.match(JSON.stringify(request.body), /ponytail-audit/);
+    if (!harness.lacksSkills) assert.match(JSON.stringify(request.body), /ponytail-audit/);
   });
 
   await t.test("a switch adds no second copy", async () => {
-    const request = await say(first, `${name === "codex" ? "$" : "/"}ponytail ultra`);
+    const request = await command(first, `${name === "codex" ? "$" : "/"}ponytail ultra`, /CHANGED — level: ultra/);
     assertRules(request, "ultra");
     assert.ok(request.text.includes("PONYTAIL MODE CHANGED — level: ultra"));
   });
@@ -60,7 +75,7 @@ export async function hookScenario(t, harness) {
   const inForce = ({ text }) => ({ text: harness.compactAndSay ? text : text.split("no longer apply").at(-1) });
 
   await t.test("after stop ponytail no rules return", async () => {
-    const stopped = await say(first, "stop ponytail");
+    const stopped = await command(first, "stop ponytail", /MODE OFF/);
     assert.ok(stopped.text.includes("PONYTAIL MODE OFF"));
     const request = await model.turn(() => (harness.compactAndSay ?? harness.say)(first, "go on"));
     assertRules(inForce(request), "off");
@@ -68,7 +83,7 @@ export async function hookScenario(t, harness) {
   });
 
   await t.test("switching on from off sends the rules", async () =>
-    assertRules(inForce(await say(first, "@ponytail lite")), "lite"),
+    assertRules(inForce(await command(first, "@ponytail lite", /level: lite/)), "lite"),
   );
 
   await t.test("doctor finds it working", async () => {

@@ -37,7 +37,7 @@ export function wasmtimeRun(home, harness, component = WASM) {
   ];
 }
 
-const spawned = (command) => async (home, harness, event, input) => {
+export const spawned = (command) => async (home, harness, event, input) => {
   const [program, ...args] = command(home, harness);
   const { stdout, stderr } = await home.run(program, [...args, "hook", harness, event], { input });
   assert.equal(stderr, "");
@@ -60,6 +60,7 @@ function library(t, program, script, env) {
 export const HOSTS = {
   runner: () => spawned(() => [RUNNER]),
   wasmtime: () => spawned((home, harness) => [bin("wasmtime"), ...wasmtimeRun(home, harness)]),
+  node: (t) => library(t, process.execPath, "serve-hooks.js"),
   node20: (t) => library(t, bin("node20", "node"), "serve-hooks.js"),
   bun: (t) => library(t, bin("bun"), "serve-hooks.js"),
   python: (t) => library(t, bin("python"), "serve_hooks.py", PYTHON_PATH),

@@ -3,10 +3,10 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
-import { PACKAGES, VERSION } from "./tools.js";
+import { PACKAGES, RUNNER, VERSION } from "./tools.js";
 
 export const tarball = (name = "ponytail-wasm") => join(PACKAGES, `${name}-${VERSION}.tgz`);
 
@@ -15,6 +15,13 @@ export function unpack(home) {
   mkdirSync(home.at("ponytail-wasm"));
   execFileSync("tar", ["xzf", tarball(), "--strip-components=1", "-C", home.at("ponytail-wasm")]);
   return home.at("ponytail-wasm");
+}
+
+/** `ponytail install`, from a package that is then deleted. */
+export async function installFromPackage(home, name, ...flags) {
+  const { stdout } = await home.run(RUNNER, ["install", name, "--from", unpack(home), ...flags]);
+  rmSync(home.at("ponytail-wasm"), { recursive: true });
+  return stdout;
 }
 
 /** Points a home's package managers at a new registry. */

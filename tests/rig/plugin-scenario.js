@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { Home, until } from "./home.js";
 import { assertRules, CHILD, Model } from "./model.js";
+import { RUNNER } from "./tools.js";
 
 /** Words that show that AGENTS.md and the skill catalogue have reached the model. */
 export const INJECTED = ["HOUSE-RULES", "LOCAL-SKILL"];
@@ -12,6 +13,7 @@ export const REVIEW_SKILL = "Write one line a finding";
 export async function world(t, tools, env) {
   const model = await Model.start(t);
   const home = new Home(t, { tools, env });
+  home.env.XDG_DATA_HOME = home.at("my data");
   await home.run("git", ["init", "-q"]);
   home.write("project/a.txt", "hello\n");
   home.write("project/AGENTS.md", "HOUSE-RULES: use tabs.\n");
@@ -63,14 +65,9 @@ export async function rulesScenario(t, harness) {
 
   if (harness.spawn) {
     await t.test("a subagent gets its parent's level", async () => {
-      await harness.say(first, model.on("SPAWN-ONE", harness.spawn));
-      const child = await until(() =>
-        model.requests.find(
-          ({ news, text, tools }) => tools.length > 0 && news.includes(CHILD) && !text.includes("SPAWN-ONE"),
-        ),
-      );
-      assertRules(child, "ultra");
-      assert.equal(child.count("Reply with the code first"), 0);
+      const request = await child(harness, first);
+      assertRules(request, "ultra");
+      assert.equal(request.count("End with at most three lines"), 0);
     });
   }
 
@@ -97,12 +94,46 @@ export async function rulesScenario(t, harness) {
     for (const session of [first, second]) assertRules(await say(session, "go on"), "off");
   });
 
-  await t.test("titles get no rules", () => {
-    for (const request of model.requests.filter(
-      ({ tools, text }) => tools.length === 0 && /title/i.test(text.slice(0, 400)),
-    ))
-      assertRules(request, "off");
+  if (harness.titles) {
+    await t.test("titles get no rules", () => {
+      const titles = model.requests.filter(
+        ({ tools, text }) => tools.length === 0 && /title/i.test(text.slice(0, 400)),
+      );
+      assert.notEqual(titles.length, 0);
+      for (const request of titles) assertRules(request, "off");
+    });
+  }
+}
+
+/** A repository with an exported block, and a level of its own for subagents. */
+export async function teamScenario(t, harness) {
+  const { home, model } = harness;
+  home.write(".config/ponytail/config.json", {});
+  home.write("project/.ponytail/config.json", { subagents: { general: "lite" } });
+  await home.run(RUNNER, ["init", "agents"]);
+  await harness.restart();
+  const session = await harness.open();
+  await t.test("the plugin and the block make one copy, and a switch still works", async () => {
+    const first = await model.turn(() => harness.say(session, "hello"));
+    assertRules(first, "full");
+    assert.equal(first.count("HOUSE-RULES"), 1);
+    await harness.command(session, "ponytail", "ultra");
+    assertRules(await model.turn(() => harness.say(session, "go on")), "ultra");
   });
+  if (harness.spawn)
+    await t.test("a subagent gets the level that is set for it", async () =>
+      assertRules(await child(harness, session), "lite"),
+    );
+}
+
+async function child(harness, session) {
+  const { model } = harness;
+  await harness.say(session, model.on("SPAWN-ONE", harness.spawn));
+  return until(() =>
+    model.requests.find(
+      ({ news, text, tools }) => tools.length > 0 && news.includes(CHILD) && !text.includes("SPAWN-ONE"),
+    ),
+  );
 }
 
 /** Needs the gate on. */

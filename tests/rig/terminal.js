@@ -25,9 +25,18 @@ export class Terminal {
   /** Waits for the screen to rest, since a program that is busy drops keys or takes Enter for part of a paste. */
   async type(text) {
     await this.rest();
+    // A rewind or an interrupt puts the old prompt back in the box.
+    this.tmux("send-keys", "C-e", "C-u");
     this.tmux("send-keys", "-l", "--", text);
     await this.rest();
     this.tmux("send-keys", "Enter");
+  }
+
+  async press(...keys) {
+    for (const key of keys) {
+      await sleep(1500);
+      this.tmux("send-keys", key);
+    }
   }
 
   /** Types a prompt, waits until the model's reply is shown, and returns the request that the model got. */

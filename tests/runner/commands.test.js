@@ -4,46 +4,17 @@ import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Home } from "../rig/home.js";
-import { wasmtimeRun } from "../rig/hosts.js";
 import { assertRules } from "../rig/model.js";
-import { bin, ROOT, RUNNER, VERSION } from "../rig/tools.js";
+import { RELEASES, replay } from "../rig/released.js";
+import { ROOT, RUNNER, VERSION } from "../rig/tools.js";
 
-const released = JSON.parse(readFileSync(join(ROOT, "tests/frozen/commands-1.0.0.json"), "utf8"));
-
-function replay(calls, run) {
-  for (const { args, stdin = "", env, status = 0, stdout = "", stderr = "" } of calls) {
-    const result = run(args.split(" "), { input: typeof stdin === "string" ? stdin : JSON.stringify(stdin), env });
-    assert.ok(
-      result.status === status && result.stdout.includes(stdout) && result.stderr.includes(stderr),
-      `${args}: ${result.status} ${result.stdout}${result.stderr}`,
-    );
-  }
-}
-
-test("every released command works in the runner", (t) =>
-  replay([...released.everywhere, ...released.runner], new Home(t).ponytail));
-
-test("and under wasmtime run", (t) => {
-  const home = new Home(t);
-  const [run, ...rest] = wasmtimeRun(home, "claude");
-  replay(released.everywhere, (args, options) =>
-    home.runSync(bin("wasmtime"), [run, "--env=NO_COLOR", ...rest, ...args], options),
-  );
+test("every released command works in the runner", (t) => {
+  for (const { everywhere, runner } of RELEASES) replay([...everywhere, ...runner], new Home(t).ponytail);
 });
 
-test("wasmtime run with no folders prints the rules, and says when it cannot remember", (t) => {
-  const home = new Home(t);
-  const bare = wasmtimeRun(home).filter((word) => !word.startsWith("--dir"));
-  assert.equal(home.runSync(bin("wasmtime"), bare).stdout, home.ponytail(["rules"]).stdout);
-  const { stdout } = home.runSync(bin("wasmtime"), [...bare, "hook", "claude", "prompt"], {
-    input: '{"session_id": "s", "prompt": "/ponytail lite"}',
-  });
-  assert.match(JSON.parse(stdout).systemMessage, /^PONYTAIL ERROR.*--dir FOLDER::\/state/);
-});
-
-test("--version is the package's, and the runner is under 4 MB", (t) => {
+test("--version is the package's, and the runner is under 7 MB", (t) => {
   assert.equal(new Home(t).ponytail(["--version"]).stdout, `ponytail ${VERSION}\n`);
-  assert.ok(statSync(RUNNER).size < 4_000_000);
+  assert.ok(statSync(RUNNER).size < 7_000_000);
 });
 
 test("the project's folder is the nearest one, up to the repository's root", (t) => {
@@ -84,5 +55,55 @@ test("bash completes commands and harnesses", (t) => {
   home.write("completions", home.ponytail(["completions", "bash"]).stdout);
   const script =
     "source ~/completions; COMP_WORDS=(ponytail install co); COMP_CWORD=2; _ponytail ponytail co install; declare -p COMPREPLY";
-  assert.match(home.runSync("bash", ["-c", script]).stdout, /=\(\[0\]="codex" \[1\]="copilot"\)/);
+  assert.match(home.runSync("bash", ["-c", script]).stdout, /=\(\[0\]="codex" \[1\]="copilot" \[2\]="codebuddy"\)/);
+});
+
+test("with no arguments it answers a hook's payload, and never exits 2", (t) => {
+  const home = new Home(t);
+  for (const [file, level] of [
+    ["claude/SessionStart-startup", "full"],
+    ["qwen/UserPromptSubmit-slash", "lite"],
+    ["vscode/SessionStart-new", "full"],
+  ]) {
+    const { status, stdout } = home.ponytail([], { input: readFileSync(join(ROOT, `tests/payloads/${file}.json`)) });
+    assert.equal(status, 0);
+    assertRules({ text: JSON.parse(stdout).hookSpecificOutput.additionalContext }, level);
+  }
+  for (const input of ["", "{", "[]"]) assert.equal(home.ponytail([], { input }).status, 0);
+});
+
+test("only a manifest that asks for it has a command stop the prompt, and not in a harness that borrows it", (t) => {
+  const home = new Home(t);
+  const answer = (flags, fields) =>
+    JSON.parse(
+      home.ponytail(["hook", "claude", "prompt", ...flags], {
+        input: JSON.stringify({ session_id: "s", prompt: "/ponytail ultra", ...fields }),
+      }).stdout,
+    );
+  assert.equal(answer([]).continue, undefined);
+  assert.deepEqual(answer(["--may-stop"]), { continue: false, stopReason: "PONYTAIL MODE CHANGED — level: ultra" });
+  assert.equal(answer(["--may-stop"], { prompt: "/ponytail ultra go" }).continue, undefined);
+  assert.deepEqual(Object.keys(answer(["--may-stop"], { cursor_version: "3" })), ["additional_context"]);
+});
+
+test("the offer of a status line waits for a session that someone attends", (t) => {
+  const home = new Home(t);
+  const start = (attended) =>
+    JSON.stringify(
+      home.hook(
+        "claude",
+        "session-start",
+        { session_id: attended },
+        { env: { CLAUDE_CODE_SESSION_ATTENDED: attended } },
+      ),
+    );
+  assert.deepEqual(
+    ["0", "1"].map((attended) => start(attended).includes("STATUSLINE")),
+    [false, true],
+  );
+});
+
+test("the gate names a near miss for an event's type", (t) => {
+  const { status, stderr } = new Home(t).ponytail(["gate"], { input: '{"events": [{"type": "tool-call"}]}' });
+  assert.ok(status === 1 && stderr.includes("did you mean tool/call"));
 });

@@ -3,30 +3,8 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { test } from "node:test";
 import { Home } from "../rig/home.js";
-import { bin, DIGEST, RUNNER } from "../rig/tools.js";
-
-const PLUGIN = ".local/share/ponytail/plugins/claude";
-
-function withClaude(t) {
-  const home = new Home(t);
-  home.write(
-    "bin/claude",
-    `#!/bin/sh\necho "$*" >>~/calls\necho '[{"id": "ponytail@ponytail-wasm"}]'\ntest ! -e ~/broken\n`,
-    0o755,
-  );
-  home.env.PATH = `${home.at("bin")}:${home.env.PATH}`;
-  return home;
-}
-
-function assertFails({ status, stdout, stderr }, message) {
-  assert.equal(status, 1);
-  assert.match(stdout + stderr, message);
-}
-
-function assertWorking(home) {
-  JSON.parse(home.read(`${PLUGIN}/hooks/claude.json`));
-  assert.match(home.runSync(home.at(`${PLUGIN}/bin/ponytail`), ["rules"]).stdout, /^PONYTAIL MODE ACTIVE/);
-}
+import { assertFails, assertWorking, PLUGIN, withClaude } from "../rig/stand-in.js";
+import { DIGEST, RUNNER } from "../rig/tools.js";
 
 test("a dry run changes nothing", (t) => {
   const home = withClaude(t);
@@ -50,34 +28,11 @@ test("a missing harness is named, and does not stop the others", (t) => {
   assertWorking(home);
 });
 
-test("a failed or interrupted upgrade leaves the earlier install working, and the next one finishes it", (t) => {
-  const home = withClaude(t);
-  home.ponytail(["install", "claude"]);
-  const upgrade = (fault) => {
-    // Trailing bytes make files that work, but are not this version's.
-    for (const path of ["bin/ponytail", "hooks/claude.json"]) fs.appendFileSync(home.at(`${PLUGIN}/${path}`), " ");
-    const result = home.runSync(bin("strace"), ["-o/dev/null", `--inject=${fault}`, RUNNER, "install", "claude"]);
-    assertWorking(home);
-    return result;
-  };
-  for (const fault of ["write:signal=KILL", "write:signal=KILL:when=2", "/^rename:signal=KILL:when=2"])
-    assert.equal(upgrade(fault).signal, "SIGKILL");
-  assertFails(upgrade("/^rename:error=EACCES"), /cannot write .*bin\/ponytail: Permission denied/);
-  assertFails(home.ponytail(["doctor"]), /from another version\n +Fix: Run `ponytail install claude`/);
-
-  home.write("broken", "");
-  assertFails(home.ponytail(["install", "claude"]), /plugin marketplace add .* failed/);
-  assertFails(home.ponytail(["uninstall", "claude"]), /failed/);
-  assertWorking(home);
-  fs.rmSync(home.at("broken"));
-  assert.equal(home.ponytail(["doctor"]).status, 0);
-});
-
 test("a data folder that cannot be made is named, and the harness is not touched", (t) => {
   const home = withClaude(t);
   home.write(".local/share", "a file");
   assertFails(home.ponytail(["install", "claude"]), /\.local\/share\/ponytail.*Not a directory/);
-  assert.equal(home.read("calls"), null);
+  assert.equal(home.read("calls"), "plugin list --json\n");
 });
 
 test("export keeps the user's text, and --check fails on drift", (t) => {
@@ -115,7 +70,7 @@ test("doctor shows the component, and each setting with its source", (t) => {
   const source = home.write("project/.ponytail/config.json", { marker: "hack" });
   const { component, settings, injectedBytes, problems } = JSON.parse(home.ponytail(["doctor", "--json"]).stdout);
   assert.deepEqual(
-    [component.digest, component.imports.includes("ponytail:core/files@1.0.0"), problems],
+    [component.digest, component.imports.includes("ponytail:core/files@1.1.0"), problems],
     [DIGEST, true, []],
   );
   assert.deepEqual(
@@ -131,7 +86,6 @@ test("doctor shows the component, and each setting with its source", (t) => {
 test("doctor gives each problem its fix", (t) => {
   const home = withClaude(t);
   home.ponytail(["install", "claude"]);
-  home.ponytail(["export", "agents"]);
   home.write(".config/ponytail/config.json", { colour: 1, defaultMode: "max" });
   home.hook("claude", "prompt", "{");
   const result = home.ponytail(["doctor"]);
@@ -139,10 +93,66 @@ test("doctor gives each problem its fix", (t) => {
     '"max" is not a default level',
     'unknown config key "colour"',
     "payload of prompt was refused",
-    "AGENTS.md has the exported rules",
   ]) {
     assertFails(result, new RegExp(`${problem}.*\n +Fix: `));
   }
   home.write(`${PLUGIN}/bin/ponytail`, "#!/bin/sh\n");
   assertFails(home.ponytail(["doctor"]), /does not answer a hook/);
 });
+
+test("a step is judged by what the harness then lists, and not by its words", (t) => {
+  const home = withClaude(t);
+  home.write("bin/claude", '#!/bin/sh\n[ "$2" = list ] && echo [] && exit\necho the lock is already held; exit 1\n');
+  assertFails(home.ponytail(["install", "claude"]), /already held[\s\S]*not installed/);
+});
+
+test("doctor gives up on a harness that never answers", (t) => {
+  const home = withClaude(t);
+  home.ponytail(["install", "claude"]);
+  home.write("bin/claude", "#!/bin/sh\nsleep 1000\n");
+  assertFails(home.ponytail(["doctor"]), /^claude +PROBLEM: .*did not end within 20 s/);
+});
+
+test("doctor says when nothing is installed, and fails when state cannot be saved", (t) => {
+  const home = new Home(t);
+  assert.match(home.ponytail(["doctor"]).stdout, /^ponytail is not installed in any harness\. Run `ponytail install`/);
+  assertFails(home.ponytail(["doctor", "codex"]), /^codex +PROBLEM: `codex` is not on PATH/);
+  home.write(".local/state", "a file");
+  assertFails(home.ponytail(["doctor"]), /level cannot be saved/);
+});
+
+test("no hook fails during an upgrade", async (t) => {
+  const home = withClaude(t);
+  home.ponytail(["install", "claude"]);
+  const newer = home.write("newer", Buffer.concat([fs.readFileSync(RUNNER), Buffer.from(" ")]), 0o755);
+  const script = 'until [ -e ~/done ]; do echo {} | "$0" hook claude session-start >/dev/null || exit 1; done';
+  const hooks = home.run("sh", ["-c", script, home.at(`${PLUGIN}/bin/ponytail`)]);
+  for (const program of [newer, RUNNER, newer, RUNNER]) await home.run(program, ["install", "claude"]);
+  home.write("done", "");
+  await hooks;
+});
+
+for (const [name, path, text] of [
+  [
+    "cursor",
+    ".cursor/hooks.json",
+    '\ufeff{\r\n\t"version": 1, // mine\r\n\t"hooks": {"sessionStart": [ {"command": "a"} ]}\r\n}',
+  ],
+  [
+    "vscode",
+    process.platform === "darwin"
+      ? "Library/Application Support/Code/User/settings.json"
+      : ".config/Code/User/settings.json",
+    '// mine\n{ "a": 1.50, /* b */\n}\n',
+  ],
+]) {
+  test(`install and uninstall keep every byte of ${name}'s settings`, (t) => {
+    const home = new Home(t);
+    home.write(path, text);
+    fs.mkdirSync(home.at(".config/Code/User"), { recursive: true });
+    for (const _ of [1, 2]) assert.match(home.ponytail(["install", name]).stdout, /^Installed into/);
+    assert.match(home.ponytail(["doctor", name]).stdout, /ok: enabled, and its hook answers/);
+    home.ponytail(["uninstall", name]);
+    assert.deepEqual([home.read(path), fs.existsSync(home.at(".local/share/ponytail"))], [text, false]);
+  });
+}
