@@ -43,8 +43,8 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> io::Result<()> {
     let temporary = file.into_temp_path();
     let mut renamed = fs::rename(&temporary, &path);
     // Windows refuses while another process has the file open, as a hook or a virus scanner may for a moment.
-    for _ in 0..if cfg!(windows) { 50 } else { 0 } {
-        if renamed.is_err() {
+    for _ in 0..50 {
+        if cfg!(windows) && renamed.is_err() {
             _ = (kind == Kind::Executable).then(|| move_aside(&path));
             std::thread::sleep(std::time::Duration::from_millis(10));
             renamed = fs::rename(&temporary, &path);

@@ -3,8 +3,7 @@ import { existsSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { claude } from "../rig/hook-harnesses.js";
 import { hookScenario } from "../rig/hook-scenario.js";
-import { addPlugin, LIVED_IN } from "../rig/lived-in.js";
-import { livedInScenario } from "../rig/lived-in-scenario.js";
+import { addPlugin } from "../rig/lived-in.js";
 import { assertRules } from "../rig/model.js";
 import { Terminal } from "../rig/terminal.js";
 import { RUNNER } from "../rig/tools.js";
@@ -83,4 +82,13 @@ test("Claude Code with two profiles, a disabled plugin, a deleted data folder an
   assert.equal(home.read(".claude/.ponytail-active"), null);
 });
 
-test("a lived-in Claude Code", async (t) => livedInScenario(t, await claude(t), LIVED_IN.claude));
+test("doctor --live counts the copies in Claude Code's request, and sends the user's endpoint nothing", async (t) => {
+  const { home, model, settings } = await claude(t);
+  await home.run(RUNNER, ["install", "claude"]);
+  const copies = async () =>
+    JSON.parse((await home.start(RUNNER, ["doctor", "--live", "--json"]).ended).stdout).harnesses[0].live.copies;
+  home.write(settings, { ...JSON.parse(home.read(settings)), env: { ANTHROPIC_BASE_URL: model.url } });
+  assert.equal(await copies(), 1);
+  home.write(settings, { ...JSON.parse(home.read(settings)), disableAllHooks: true });
+  assert.deepEqual([await copies(), model.requests], [0, []]);
+});

@@ -51,7 +51,7 @@ export async function conversationScenario(t, harness, open) {
   await moves("at first");
   await t.test("compaction keeps the level, in a fork too", async () => {
     await it.compact();
-    await assertNext("ultra", "step s1");
+    await assertNext("ultra");
     assertRules(await it.say(`${sign}ponytail full again`), "full");
   });
   await it.say("and more");

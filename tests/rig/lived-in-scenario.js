@@ -10,9 +10,12 @@ import { RUNNER } from "./tools.js";
 const CHURN =
   /(^|\/)(logs?|\.?cache|\.bun|\.npm|\.?tmp|shell.snapshots|traces|local_storage|pnpm)\/|\.(db|sqlite|lock|log)\b|installation_id|own-hook-ran/;
 
+/** Not the scratch folder's own name, which harnesses put in their sessions' paths. */
+const OURS = /ponytail(?!-\w{6}-home)/;
+
 function snapshot(home) {
   const files = fs.readdirSync(home.path, { recursive: true }).filter((path) => fs.lstatSync(home.at(path)).isFile());
-  const kept = files.filter((path) => !CHURN.test(path) || /ponytail/.test(path));
+  const kept = files.filter((path) => !CHURN.test(path) || OURS.test(path));
   return new Map(
     kept.map((path) => [
       path,
@@ -52,12 +55,13 @@ export async function livedInScenario(t, harness, { switchOff, instructions = "A
   await prepare?.(harness);
   assertRules(await ask(), "off");
   const before = snapshot(home);
+  const ownSettings = harness.settings && home.read(harness.settings);
   const byUse = new Set();
   async function used(work) {
     const start = snapshot(home);
     await work();
     for (const path of changes(start, snapshot(home)))
-      if (!/ponytail/.test(path) || /state\/ponytail|\.cache/.test(path)) byUse.add(path);
+      if (!OURS.test(path) || /state\/ponytail|\.cache/.test(path)) byUse.add(path);
   }
 
   await t.test("installed twice, from a package that is then deleted, it sends one copy", async () => {
@@ -105,6 +109,13 @@ export async function livedInScenario(t, harness, { switchOff, instructions = "A
       changes(before, snapshot(home)).filter((path) => !byUse.has(path) && !records.test(path)),
       [],
     );
+    // The harness's own commands may lay the file out afresh, and leave an empty list.
+    const words = (text) => text.match(/[\w@./-]+/g);
+    if (ownSettings)
+      assert.deepEqual(
+        words(ownSettings).filter((word) => !home.read(harness.settings).includes(word)),
+        [],
+      );
     assertRules(await ask(), "off");
   });
 }

@@ -31,7 +31,7 @@ export const LIVED_IN = {
     },
     switchOff: editing(".claude/settings.json", withKeys({ disableAllHooks: true })),
     instructions: "CLAUDE.md",
-    records: /^\.claude\.json$|backups\//,
+    records: /^\.claude\.json$|backups\/|projects\/|settings\.json$/,
   },
   codex: {
     open: codex,
@@ -41,7 +41,10 @@ export const LIVED_IN = {
   copilot: {
     open: copilot,
     prepare: addPlugin,
-    switchOff: editing(".copilot/settings.json", withKeys({ disableAllHooks: true })),
+    async switchOff({ run }) {
+      await run("plugin", "disable", "ponytail@ponytail-wasm");
+      return () => run("plugin", "enable", "ponytail@ponytail-wasm");
+    },
   },
   gemini: {
     open: gemini,
@@ -82,5 +85,5 @@ export const MORE_LIVED_IN = {
   droid: { open: droid, records: /settings\.json$|plugins\/\w+\.json$/ },
   kilo: { open: kilo, prepare: comment },
   omp: { open: omp, records: /plugins\/package\.json$/ },
-  cline: { open: cline },
+  cline: { open: cline, records: /providers\.json$/ },
 };

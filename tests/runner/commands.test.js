@@ -107,3 +107,13 @@ test("the gate names a near miss for an event's type", (t) => {
   const { status, stderr } = new Home(t).ponytail(["gate"], { input: '{"events": [{"type": "tool-call"}]}' });
   assert.ok(status === 1 && stderr.includes("did you mean tool/call"));
 });
+
+test("in Copilot CLI our text is put back, if another plugin's has replaced it", (t) => {
+  const home = new Home(t);
+  const turn = (prompt, sent) => {
+    const { additionalContext } = home.hook("copilot", "prompt", { sessionId: "s", prompt });
+    return home.hook("copilot", "sending", { sessionId: "s", transformedPrompt: sent ?? additionalContext });
+  };
+  assertRules({ text: turn("hello", "THEIRS").modifiedTransformedPrompt }, "full");
+  assert.equal(turn("/ponytail ultra"), null);
+});

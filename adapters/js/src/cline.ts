@@ -31,7 +31,8 @@ function typed(messages: Message[]): string {
   return text.replace(/^<user_(?:input|command)\b[^>]*>([\s\S]*)<\/user_(?:input|command)>\s*$/, "$1");
 }
 
-export default {
+/** By name, since Cline's loader wraps a default export of an imported file twice. */
+export const plugin = {
   name: "ponytail-wasm",
   manifest: { capabilities: ["hooks"] },
   setup(

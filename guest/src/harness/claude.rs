@@ -85,12 +85,17 @@ pub const PLUGIN: Plugin = Plugin {
         Step::Run("plugin install ponytail@ponytail-wasm"),
         Step::Run("plugin enable ponytail@ponytail-wasm"),
     ],
-    remove: &[Step::Run("plugin uninstall ponytail@ponytail-wasm"), Step::Run("plugin marketplace remove ponytail-wasm"),
+    remove: &[
+        Step::Run("plugin uninstall ponytail@ponytail-wasm"),
+        Step::Run("plugin marketplace remove ponytail-wasm"),
         // It would keep its copy, with the runner in it, for days.
-        Step::Do(|site| site.remove_with_folder(&site.at("plugins/cache/ponytail-wasm"))),],
+        Step::Do(|site| site.remove_with_folder(&site.at("plugins/cache/ponytail-wasm"))),
+    ],
     list: |site| site.plugins("plugin list --json"),
     remove_other: Some(Step::Run("plugin uninstall ID")),
-    obstacles: |site| Vec::from_iter(site.blocked_by(&site.settings_files(&["settings.json"]), "/disableAllHooks", true)),
+    obstacles: |site| {
+        Vec::from_iter(site.blocked_by(&site.settings_files(&["settings.json"]), "/disableAllHooks", true))
+    },
     next_step: "Start a new session. Type /ponytail to see the level.",
 };
 
@@ -112,7 +117,8 @@ pub fn typed(payload: &Payload) -> Option<String> {
 /// Editors put blocks of their own round what the user typed.
 fn without_editor_blocks(mut prompt: &str) -> &str {
     const TAGS: [&str; 4] = ["ide_opened_file", "ide_selection", "ide_diagnostics", "system-reminder"];
-    let trailing = |text: &str, tag: &str| text.trim_end().strip_suffix(&format!("</{tag}>"))?.rfind(&format!("<{tag}>"));
+    let trailing =
+        |text: &str, tag: &str| text.trim_end().strip_suffix(&format!("</{tag}>"))?.rfind(&format!("<{tag}>"));
     while let Some(start) = TAGS.iter().find_map(|tag| trailing(prompt, tag)) {
         prompt = &prompt[..start];
     }
@@ -126,9 +132,13 @@ fn without_editor_blocks(mut prompt: &str) -> &str {
 fn read(line: &Object) -> Option<Entry> {
     let id = Some(line.text("uuid").filter(|_| !line.is_true("isSidechain"))?);
     if line.is("subtype", "compact_boundary") {
-        return Some(Entry::Compaction { id, kept: line.object("compactMetadata").object("preservedMessages").texts("uuids") });
+        return Some(Entry::Compaction {
+            id,
+            kept: line.object("compactMetadata").object("preservedMessages").texts("uuids"),
+        });
     }
-    let mut message = Message { id, parent: line.text("parentUuid").map_or(Parent::None, Parent::Id), ..Message::default() };
+    let mut message =
+        Message { id, parent: line.text("parentUuid").map_or(Parent::None, Parent::Id), ..Message::default() };
     message.fork_of = line.object("forkedFrom").text("sessionId").or_else(|| line.text("requestSessionId"));
     if line.is("type", "assistant") {
         message.is_reply = true;
@@ -171,7 +181,9 @@ fn obstacles(site: &Site) -> Vec<Problem> {
 }
 
 fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {
-    let routes = |file: &&String| ["ANTHROPIC_", "CLAUDE_CODE_USE_", "forceLogin", "_PROXY"].iter().any(|it| site.machine.text(file).contains(it));
+    let routes = |file: &&String| {
+        ["ANTHROPIC_", "CLAUDE_CODE_USE_", "forceLogin", "_PROXY"].iter().any(|it| site.machine.text(file).contains(it))
+    };
     if let Some(file) = policies(site).iter().find(routes) {
         return Err(format!("{file} decides where requests go"));
     }
@@ -185,12 +197,14 @@ fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {
         ("NO_PROXY", "127.0.0.1"),
         ("no_proxy", "127.0.0.1"),
     ];
-    let clouds = ["BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "ANTHROPIC_AWS", "GATEWAY"].map(|name| format!("CLAUDE_CODE_USE_{name}"));
+    let clouds = ["BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "ANTHROPIC_AWS", "GATEWAY"]
+        .map(|name| format!("CLAUDE_CODE_USE_{name}"));
     variables.extend(clouds.iter().map(|name| (name.as_str(), "")));
     // The user's settings beat the environment, and these beat the user's.
     let (file, env) = (path::join(scratch, "settings.json"), Value::from_iter(variables.iter().copied()));
     site.write(&file, &json!({ "env": env }).to_string())?;
-    let mut process = site.process("-p hello --no-session-persistence --strict-mcp-config --settings")?.with(&variables);
+    let mut process =
+        site.process("-p hello --no-session-persistence --strict-mcp-config --settings")?.with(&variables);
     process.arguments.push(file);
     Ok(process)
 }

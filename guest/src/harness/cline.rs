@@ -32,14 +32,14 @@ const LOADER: &str = "plugins/ponytail-wasm.js";
 
 fn loader(site: &Site) -> String {
     let adapter = serde_json::Value::from(path::join(&site.folder, "adapters/js/dist/cline.js"));
-    // Its loader does not follow `export { default } from`.
-    format!("export default (await import({adapter})).default;\n")
+    format!("import {{ plugin }} from {adapter};\n\nexport default plugin;\n")
 }
 
 /// With a scratch data folder, which holds its sessions and its providers.
 fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {
     let data = path::join(scratch, "data");
-    let variables = [("CLINE_DATA_DIR", data.as_str()), ("CLINE_SESSION_BACKEND_MODE", "local"), ("CLINE_NO_AUTO_UPDATE", "1")];
+    let variables =
+        [("CLINE_DATA_DIR", data.as_str()), ("CLINE_SESSION_BACKEND_MODE", "local"), ("CLINE_NO_AUTO_UPDATE", "1")];
     let settings = "settings/global-settings.json";
     site.write(&path::join(&data, settings), &site.machine.text(&site.at(&format!("data/{settings}"))))?;
     site.apply(&site.process(&format!("auth -p openai-compatible -k none -m none -b {url}"))?.with(&variables))?;

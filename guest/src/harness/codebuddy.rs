@@ -23,22 +23,36 @@ pub const HARNESS: Harness = Harness {
             ]
         }),
         // Its copy's hooks run the runner in our folder, so the copy may be old.
-        list: |site| Ok(site.plugins("plugin list --json")?.into_iter().map(|it| Listed { copy: None, ..it }).collect()),
+        list: |site| {
+            Ok(site.plugins("plugin list --json")?.into_iter().map(|it| Listed { copy: None, ..it }).collect())
+        },
         ..claude::PLUGIN
     },
     live: Live::Run { start: live, reads: &["CODEBUDDY.md", "AGENTS.md"], tidy: |_, _| {} },
 };
 
 const HOOKS: Hooks = Hooks {
-    events: &[("SessionStart", Event::Start, ""), ("UserPromptSubmit", Event::Prompt, ""), ("PreToolUse", Event::Subagent, "Agent")],
+    events: &[
+        ("SessionStart", Event::Start, ""),
+        ("UserPromptSubmit", Event::Prompt, ""),
+        ("PreToolUse", Event::Subagent, "Agent"),
+        // A resume drops all our text, and its first prompt may come before its start event.
+        ("SessionEnd", Event::Compact, ""),
+    ],
     // It uses Git Bash on Windows.
     handler: |launch, words| {
         let posix = Launch { folder: launch.folder.as_ref().map(|folder| folder.replace('\\', "/")), windows: false };
-        manifest::shell_handler(if launch.windows { posix.in_shell(words).replace('\\', "/") } else { launch.in_shell(words) })
+        manifest::shell_handler(if launch.windows {
+            posix.in_shell(words).replace('\\', "/")
+        } else {
+            launch.in_shell(words)
+        })
     },
     sent: |payload, _| payload.has("client") && payload.has("generation_id"),
     borrows_plugins: true,
-    speaks_at_start: |source| source != "compact",
+    // After a compaction or `--resume`, start text is not delivered.
+    speaks_at_start: |_| false,
+    restarts_after_compaction: false,
     late_starts: &["startup"],
     lasts: |_| false,
     typed: |payload| payload.prompt().filter(|_| !payload.fields.is_true("is_internal_continuation")),
@@ -63,7 +77,8 @@ fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {
     ];
     let file = path::join(scratch, "settings.json");
     site.write(&file, &json!({ "env": Value::from_iter(variables) }).to_string())?;
-    let mut process = site.process("-p hello --model ponytail-doctor --no-session-persistence --settings")?.with(&variables);
+    let mut process =
+        site.process("-p hello --model ponytail-doctor --no-session-persistence --settings")?.with(&variables);
     process.arguments.push(file);
     Ok(process)
 }

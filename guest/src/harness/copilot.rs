@@ -18,7 +18,8 @@ pub const HARNESS: Harness = Harness {
     hooks: Some(HOOKS),
     plugin: Plugin {
         files: Files::Manifests(|launch| {
-            let handler = |&(name, event, _): &(&str, _, _)| (name.into(), json!([HOOKS.handler_for(launch, "copilot", event)]));
+            let handler =
+                |&(name, event, _): &(&str, _, _)| (name.into(), json!([HOOKS.handler_for(launch, "copilot", event)]));
             let hooks: Map<_, _> = HOOKS.events.iter().map(handler).collect();
             vec![
                 manifest::command_skill(),
@@ -32,14 +33,19 @@ pub const HARNESS: Harness = Harness {
             Step::Run("plugin marketplace remove ponytail-wasm"),
             Step::Do(|site| site.remove_with_folder(&site.at("plugin-data/ponytail-wasm"))),
         ],
+        // In the user's own settings, this key stops no plugin's hooks.
         obstacles: |site| {
-            let project = ["settings.json", "settings.local.json"].map(|name| site.machine.absolute(&format!(".github/copilot/{name}")));
-            let files = [[site.at("config.json"), site.at("settings.json")], project].concat();
+            let files = ["settings.json", "settings.local.json"]
+                .map(|name| site.machine.absolute(&format!(".github/copilot/{name}")));
             Vec::from_iter(site.blocked_by(&files, "/disableAllHooks", true))
         },
         ..claude::PLUGIN
     },
-    live: Live::Run { start: live, reads: HOOKS.instructions, tidy: |site, _| _ = site.remove(&site.at(&format!("session-state/{LIVE_SESSION}"))) },
+    live: Live::Run {
+        start: live,
+        reads: HOOKS.instructions,
+        tidy: |site, _| _ = site.remove(&site.at(&format!("session-state/{LIVE_SESSION}"))),
+    },
 };
 
 const LIVE_SESSION: &str = "d0c70400-0000-4000-8000-000000000000";
@@ -58,7 +64,10 @@ const HOOKS: Hooks = Hooks {
         let typed = words.join(" ");
         let (bash, powershell) = match launch.folder {
             Some(_) => (launch.in_shell(words), launch.in_shell(words)),
-            None => (format!("\"${{PLUGIN_ROOT}}/bin/ponytail\" {typed}"), format!("& \"${{PLUGIN_ROOT}}\\bin\\ponytail.cmd\" {typed}")),
+            None => (
+                format!("\"${{PLUGIN_ROOT}}/bin/ponytail\" {typed}"),
+                format!("& \"${{PLUGIN_ROOT}}\\bin\\ponytail.cmd\" {typed}"),
+            ),
         };
         json!({ "type": "command", "bash": bash, "powershell": powershell, "timeoutSec": SECONDS })
     },
@@ -97,13 +106,15 @@ fn read(line: &Object) -> Option<Entry> {
         "session.info" if data().is("infoType", "fork") => {
             // Forked from "TITLE" (PARENT) as "TITLE" (ID). The parent's file says "Forked this session".
             let message = data().text("message").filter(|message| message.starts_with("Forked from"))?;
-            let parent = message.split('(').filter_map(|part| Some(part.split_once(')')?.0)).find(|id| id.len() == 36)?;
+            let parent =
+                message.split('(').filter_map(|part| Some(part.split_once(')')?.0)).find(|id| id.len() == 36)?;
             Entry::Opening { base: None, fork_of: Some(parent.into()) }
         }
         "system.message" => Entry::Instructions(data().text("content")?),
         "user.message" => {
             let (typed, sent) = (data().text("content").unwrap_or_default(), data().text("transformedContent")?);
-            let reminders = sent.split("<system_reminder>").skip(1).filter_map(|part| part.split("</system_reminder>").next());
+            let reminders =
+                sent.split("<system_reminder>").skip(1).filter_map(|part| part.split("</system_reminder>").next());
             let change = reminders.filter(|text| !typed.contains(text)).filter_map(Change::of).last();
             Entry::Message(Message { change, ..Message::default() })
         }
@@ -115,15 +126,17 @@ fn read(line: &Object) -> Option<Entry> {
 }
 
 fn live(site: &Site, url: &str, _: &str) -> Result<Process> {
-    Ok(site.process(&format!("-s -p hello --disable-builtin-mcps --model gpt-4.1 --session-id={LIVE_SESSION}"))?.with(&[
-        ("COPILOT_OFFLINE", "true"),
-        ("COPILOT_AUTO_UPDATE", "false"),
-        ("COPILOT_PROVIDER_BASE_URL", url),
-        ("COPILOT_PROVIDER_TYPE", "openai"),
-        ("COPILOT_PROVIDER_API_KEY", "none"),
-        ("COPILOT_PROVIDER_API_KEY_COMMAND", ""),
-        ("COPILOT_PROVIDER_BEARER_TOKEN", ""),
-        ("COPILOT_PROVIDER_HEADERS", ""),
-        ("COPILOT_PROVIDER_TRANSPORT", ""),
-    ]))
+    Ok(site.process(&format!("-s -p hello --disable-builtin-mcps --model gpt-4.1 --session-id={LIVE_SESSION}"))?.with(
+        &[
+            ("COPILOT_OFFLINE", "true"),
+            ("COPILOT_AUTO_UPDATE", "false"),
+            ("COPILOT_PROVIDER_BASE_URL", url),
+            ("COPILOT_PROVIDER_TYPE", "openai"),
+            ("COPILOT_PROVIDER_API_KEY", "none"),
+            ("COPILOT_PROVIDER_API_KEY_COMMAND", ""),
+            ("COPILOT_PROVIDER_BEARER_TOKEN", ""),
+            ("COPILOT_PROVIDER_HEADERS", ""),
+            ("COPILOT_PROVIDER_TRANSPORT", ""),
+        ],
+    ))
 }

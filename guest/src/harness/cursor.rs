@@ -16,7 +16,9 @@ pub const HARNESS: Harness = Harness {
         id: "ponytail-wasm",
         files: Files::Runner,
         add: &[Step::Do(|site| site.edit(&site.at(FILE), |old| with_ours(site, old)))],
-        remove: &[Step::Do(|site| site.edit(&site.at(FILE), |old| Ok(jsonc::unless_bare(without_ours(old)?, r#"{"version":1}"#))))],
+        remove: &[Step::Do(|site| {
+            site.edit(&site.at(FILE), |old| Ok(jsonc::unless_bare(without_ours(old)?, r#"{"version":1}"#)))
+        })],
         list: |site| {
             let hooks = &site.json(&site.at(FILE))["hooks"];
             let has = |event: &str| hooks[event].as_array().is_some_and(|handlers| handlers.iter().any(is_ours));
@@ -33,7 +35,11 @@ pub const HARNESS: Harness = Harness {
 const FILE: &str = "hooks.json";
 
 const HOOKS: Hooks = Hooks {
-    events: &[("sessionStart", Event::Start, ""), ("beforeSubmitPrompt", Event::Prompt, ""), ("preCompact", Event::Compact, "")],
+    events: &[
+        ("sessionStart", Event::Start, ""),
+        ("beforeSubmitPrompt", Event::Prompt, ""),
+        ("preCompact", Event::Compact, ""),
+    ],
     handler: |launch, words| json!({ "command": launch.in_shell(words), "timeout": SECONDS }),
     sent: |payload, _| payload.has("cursor_version"),
     borrows_plugins: true,
@@ -45,11 +51,14 @@ const HOOKS: Hooks = Hooks {
 };
 
 fn is_ours(handler: &Value) -> bool {
-    handler["command"].as_str().is_some_and(|command| command.contains("ponytail") && command.contains("' hook cursor "))
+    handler["command"]
+        .as_str()
+        .is_some_and(|command| command.contains("ponytail") && command.contains("' hook cursor "))
 }
 
 fn without_ours(text: &str) -> Result<String> {
-    let remove = |text: String, &(event, ..): &(&str, _, _)| jsonc::remove(&text, &["hooks", event], &|_, it| is_ours(it));
+    let remove =
+        |text: String, &(event, ..): &(&str, _, _)| jsonc::remove(&text, &["hooks", event], &|_, it| is_ours(it));
     HOOKS.events.iter().try_fold(text.into(), remove)
 }
 

@@ -30,7 +30,9 @@ pub const HARNESS: Harness = Harness {
             let enabled = site.json(&site.at("settings.json"))["enabledPlugins"].take();
             Ok(ids.map(|id| Listed { id: id.into(), disabled: enabled[id] == false, copy: None }).collect())
         },
-        obstacles: |site| Vec::from_iter(site.blocked_by(&site.settings_files(&["settings.json"]), "/hooksDisabled", true)),
+        obstacles: |site| {
+            Vec::from_iter(site.blocked_by(&site.settings_files(&["settings.json"]), "/hooksDisabled", true))
+        },
         ..claude::PLUGIN
     },
     live: Live::Run { start: live, reads: &["AGENTS.md"], tidy },

@@ -21,7 +21,9 @@ pub const HARNESS: Harness = Harness {
             let listed = site.found(!ours.is_empty(), if others.is_empty() { "" } else { site::ORIGINAL }).into_iter();
             Ok(listed.map(|it| Listed { disabled: it.id == ID && ours.len() < profiles(site).len(), ..it }).collect())
         },
-        remove_other: Some(Step::Do(|site| in_each(site, having(site, site::ORIGINAL), &format!("remove {}", site::ORIGINAL)))),
+        remove_other: Some(Step::Do(|site| {
+            in_each(site, having(site, site::ORIGINAL), &format!("remove {}", site::ORIGINAL))
+        })),
         obstacles: |site| having(site, ID).iter().filter_map(|profile| switched_off(site, profile)).collect(),
         ..opencode::PLUGIN
     },
@@ -35,13 +37,19 @@ fn manifest(site: &Site, profile: &str) -> String {
 }
 
 fn profiles(site: &Site) -> Vec<String> {
-    let names = site.machine.list(&site.at("profiles")).iter().filter(|name| site.machine.exists(&manifest(site, name)));
-    Some(names.cloned().collect::<Vec<_>>()).filter(|names| !names.is_empty()).unwrap_or(vec!["web".into(), "headless".into()])
+    let names =
+        site.machine.list(&site.at("profiles")).iter().filter(|name| site.machine.exists(&manifest(site, name)));
+    Some(names.cloned().collect::<Vec<_>>())
+        .filter(|names| !names.is_empty())
+        .unwrap_or(vec!["web".into(), "headless".into()])
 }
 
 fn having(site: &Site, package: &str) -> Vec<String> {
     let bundles = |profile: &str| site.json(&manifest(site, profile))["dsh"]["profile"]["bundles"].as_array().cloned();
-    profiles(site).into_iter().filter(|profile| bundles(profile).is_some_and(|all| all.contains(&package.into()))).collect()
+    profiles(site)
+        .into_iter()
+        .filter(|profile| bundles(profile).is_some_and(|all| all.contains(&package.into())))
+        .collect()
 }
 
 fn in_each(site: &Site, profiles: Vec<String>, words: &str) -> Result {
@@ -56,7 +64,9 @@ fn in_each(site: &Site, profiles: Vec<String>, words: &str) -> Result {
 fn switched_off(site: &Site, profile: &str) -> Option<Problem> {
     let mut process = site.process("--dump-config --profile").ok()?;
     process.arguments.push(profile.into());
-    let problem = |why: String| Problem::new(why, format!("Mend or remove ponytail's entry in the patch files of {}.", site.profile));
+    let problem = |why: String| {
+        Problem::new(why, format!("Mend or remove ponytail's entry in the patch files of {}.", site.profile))
+    };
     let config = site.machine.run(&Process { seconds: 10, ..process });
     match config.map(|config| config.split("\n- ").find(|item| item.starts_with("id: ponytail\n"))) {
         Ok(Some(item)) if !item.contains("\n  disabled: true") => None,

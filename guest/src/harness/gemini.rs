@@ -22,7 +22,10 @@ pub const HARNESS: Harness = Harness {
         files: Files::Manifests(|launch| {
             vec![
                 // The hook sees only the expanded prompt, so the prompt is the command itself.
-                ("commands/ponytail.toml", format!("description = \"{COMMAND_ABOUT}\"\nprompt = \"/ponytail {{{{args}}}}\"\n")),
+                (
+                    "commands/ponytail.toml",
+                    format!("description = \"{COMMAND_ABOUT}\"\nprompt = \"/ponytail {{{{args}}}}\"\n"),
+                ),
                 ("hooks/hooks.json", HOOKS.manifest(launch, "gemini")),
                 ("gemini-extension.json", manifest::extension()),
             ]
@@ -45,9 +48,7 @@ const HOOKS: Hooks = Hooks {
         ("PreCompress", Event::Compact, "manual"),
     ],
     // Gemini pastes `${extensionPath}` into a command unquoted, so its hooks get the path from us.
-    handler: |launch, words| {
-        json!({ "type": "command", "name": "ponytail", "command": launch.in_shell(words), "timeout": SECONDS * 1000 })
-    },
+    handler: |launch, words| json!({ "type": "command", "name": "ponytail", "command": launch.in_shell(words), "timeout": SECONDS * 1000 }),
     sent: |payload, _| payload.transcript_has("/chats/session-"),
     escapes_angles: true,
     // Start text is lost after a clear, and in headless runs it stops slash commands from expanding.
@@ -77,7 +78,9 @@ fn lasts(prompt: Option<&str>) -> bool {
 fn typed(payload: &Payload) -> Option<String> {
     let whole = payload.prompt()?;
     let mut prompt = whole.as_str();
-    while let Some((_, rest)) = prompt.strip_prefix("<hook_context>").and_then(|rest| rest.split_once("</hook_context>")) {
+    while let Some((_, rest)) =
+        prompt.strip_prefix("<hook_context>").and_then(|rest| rest.split_once("</hook_context>"))
+    {
         prompt = rest.trim_start();
     }
     Some(prompt.into())
@@ -90,7 +93,8 @@ fn compacted(payload: &Payload) -> bool {
     let Some(request) = payload.fields.get("llm_request") else { return !payload.fields.is("trigger", "auto") };
     let find = |text: &str, part: &str| memchr::memmem::find(text.as_bytes(), part.as_bytes());
     let start_of_header = HEADER.split('—').next().unwrap_or(HEADER);
-    let reply = memchr::memmem::find_iter(request.as_bytes(), REPLY_TO_SUMMARY).find(|at| !request[..*at].ends_with('\\'));
+    let reply =
+        memchr::memmem::find_iter(request.as_bytes(), REPLY_TO_SUMMARY).find(|at| !request[..*at].ends_with('\\'));
     reply.is_some_and(|at| find(&request[at..], start_of_header).is_none())
 }
 
@@ -130,7 +134,9 @@ fn system_settings(site: &Site) -> String {
 
 fn obstacles(site: &Site) -> Vec<Problem> {
     let files = [site.settings_files(&["settings.json"]), vec![system_settings(site)]].concat();
-    let names_us = |file: &&String| site.json(file)["hooksConfig"]["disabled"].as_array().is_some_and(|names| names.contains(&"ponytail".into()));
+    let names_us = |file: &&String| {
+        site.json(file)["hooksConfig"]["disabled"].as_array().is_some_and(|names| names.contains(&"ponytail".into()))
+    };
     let named = files.iter().find(names_us).map(|file| {
         Problem::new(format!("hooksConfig.disabled in {file} names our hooks"), "Take \"ponytail\" out of that list.")
     });
@@ -161,9 +167,15 @@ fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {
 /// It gives each folder a short name, and keeps the folder's sessions under that.
 fn tidy(site: &Site, project: &str) {
     let names = site.at("projects.json");
-    if let Some(name) = site.json(&names)["projects"][project].as_str().filter(|name| name.starts_with("project") && !name.contains(['.', '/'])) {
+    if let Some(name) = site.json(&names)["projects"][project]
+        .as_str()
+        .filter(|name| name.starts_with("project") && !name.contains(['.', '/']))
+    {
         ["tmp", "history"].iter().for_each(|folder| _ = site.remove(&site.at(&format!("{folder}/{name}"))));
         // It needs the key, even with nothing under it.
-        _ = site.edit(&names, |old| jsonc::remove(old, &["projects"], &|folder, _| folder == project).and_then(|new| if new.contains("projects") { Ok(new) } else { jsonc::set(&new, &["projects"], "{}") }));
+        _ = site.edit(&names, |old| {
+            jsonc::remove(old, &["projects"], &|folder, _| folder == project)
+                .and_then(|new| if new.contains("projects") { Ok(new) } else { jsonc::set(&new, &["projects"], "{}") })
+        });
     }
 }

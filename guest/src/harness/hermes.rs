@@ -20,7 +20,9 @@ pub const HARNESS: Harness = Harness {
         remove: &[Step::Do(remove)],
         list,
         remove_other: Some(Step::Run("plugins remove ponytail")),
-        obstacles: |site| Vec::from_iter(loads(site).err().map(|why| Problem::new(why, "Run `ponytail install hermes`."))),
+        obstacles: |site| {
+            Vec::from_iter(loads(site).err().map(|why| Problem::new(why, "Run `ponytail install hermes`.")))
+        },
         ..opencode::PLUGIN
     },
     live: Live::Run { start: live, reads: &["AGENTS.md"], tidy: |_, _| {} },
@@ -38,7 +40,8 @@ fn python(site: &Site, arguments: &[&str]) -> Result<Process> {
     // Its installer puts a shell script on PATH, which runs the one in the environment.
     let script = site.machine.text(&real);
     let target = script.lines().find_map(|line| line.strip_prefix("exec \"")?.split('"').next()).unwrap_or(&real);
-    let beside = ["python", "python.exe", "python3"].map(|name| path::join(path::split(target).unwrap_or_default().0, name));
+    let beside =
+        ["python", "python.exe", "python3"].map(|name| path::join(path::split(target).unwrap_or_default().0, name));
     let named = script.lines().next().and_then(|line| line.strip_prefix("#!")).filter(|line| line.contains("/python"));
     let found = named.map(Into::into).into_iter().chain(beside).find(|path| site.machine.exists(path));
     Ok(Process::new(&found.ok_or("cannot find the Python that runs Hermes")?, arguments))
@@ -47,7 +50,9 @@ fn python(site: &Site, arguments: &[&str]) -> Result<Process> {
 /// Our package comes first, and our wasmtime only if the environment has none.
 fn imports(site: &Site) -> String {
     let [package, vendor] = [site.folder.clone(), path::join(&site.folder, "vendor")].map(Value::from);
-    format!("import sys\n\nsys.path.insert(0, {package})\nsys.path.append({vendor})\nfrom ponytail_wasm.hermes import register\n")
+    format!(
+        "import sys\n\nsys.path.insert(0, {package})\nsys.path.append({vendor})\nfrom ponytail_wasm.hermes import register\n"
+    )
 }
 
 fn loads(site: &Site) -> Result {
@@ -104,7 +109,10 @@ fn with_ours(old: &str) -> Option<String> {
         return (!old.trim_start().starts_with('{')).then(|| format!("{old}{gap}{}", ENABLED.replace('\n', newline)));
     };
     let at = plugins.into_iter().find(|at| lines[*at].trim() == "enabled:" && lines[*at].ends_with('\n'))? + 1;
-    let model = lines[at..].iter().find(|line| !line.trim_start().starts_with('#')).filter(|line| line.trim_start().starts_with('-'));
+    let model = lines[at..]
+        .iter()
+        .find(|line| !line.trim_start().starts_with('#'))
+        .filter(|line| line.trim_start().starts_with('-'));
     let indent = model.unwrap_or(&lines[at - 1]).split(|c| c != ' ').next()?;
     Some(format!("{}{indent}- ponytail{newline}{}", lines[..at].concat(), lines[at..].concat()))
 }
@@ -134,8 +142,13 @@ fn remove(site: &Site) -> Result {
 fn list(site: &Site) -> Result<Vec<Listed>> {
     let printed = site.query("plugins list --json --no-bundled")?;
     let plugins: Vec<Value> = serde_json::from_str(printed).unwrap_or_default();
-    let id = |plugin: &Value| if is_ours(site) || plugin["source"] == "entrypoint" { HARNESS.plugin.id } else { "ponytail" };
-    let listed = |plugin: &Value| Listed { id: id(plugin).into(), disabled: plugin["status"] != "enabled", copy: (!is_ours(site)).then(|| site.profile.clone()) };
+    let id =
+        |plugin: &Value| if is_ours(site) || plugin["source"] == "entrypoint" { HARNESS.plugin.id } else { "ponytail" };
+    let listed = |plugin: &Value| Listed {
+        id: id(plugin).into(),
+        disabled: plugin["status"] != "enabled",
+        copy: (!is_ours(site)).then(|| site.profile.clone()),
+    };
     Ok(plugins.iter().filter(|plugin| plugin["name"] == "ponytail").map(listed).collect())
 }
 
@@ -152,9 +165,13 @@ fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {
     });
     let (home, config) = (path::join(scratch, "home"), site.machine.text(&site.at(CONFIG)));
     let config = match (config.parse::<Value>(), overrides) {
-        (Ok(Value::Object(theirs)), Value::Object(ours)) => Value::from_iter(theirs.into_iter().chain(ours)).to_string(),
+        (Ok(Value::Object(theirs)), Value::Object(ours)) => {
+            Value::from_iter(theirs.into_iter().chain(ours)).to_string()
+        }
         // Of two equal keys in YAML, it takes the last.
-        (_, ours) => ours.as_object().into_iter().flatten().fold(config, |all, (key, value)| format!("{all}\n{key}: {value}")),
+        (_, ours) => {
+            ours.as_object().into_iter().flatten().fold(config, |all, (key, value)| format!("{all}\n{key}: {value}"))
+        }
     };
     site.write(&path::join(&home, CONFIG), &config)?;
     if is_ours(site) {

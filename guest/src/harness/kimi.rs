@@ -17,7 +17,12 @@ pub const HARNESS: Harness = Harness {
         files: Files::Runner,
         add: &[Step::Do(|site| site.edit(&site.at(FILE), |old| with_ours(site, old)))],
         remove: &[Step::Do(|site| site.edit(&site.at(FILE), |old| Ok(without_ours(old))))],
-        list: |site| Ok(site.found(site.machine.text(&site.at(FILE)).lines().any(|line| is_ours(line) && line.contains("kimi prompt")), "")),
+        list: |site| {
+            Ok(site.found(
+                site.machine.text(&site.at(FILE)).lines().any(|line| is_ours(line) && line.contains("kimi prompt")),
+                "",
+            ))
+        },
         remove_other: None,
         obstacles: |_| Vec::new(),
         next_step: "Start a new session. Type @ponytail to see the level.",
@@ -34,7 +39,9 @@ const HOOKS: Hooks = Hooks {
     envelope: Envelope::Shared("message"),
     prompt_room: usize::MAX,
     speaks_at_start: |_| false,
-    typed: |payload| payload.fields.objects("prompt").find_map(|part| part.ends("text", 1 << 15)).or_else(|| payload.prompt()),
+    typed: |payload| {
+        payload.fields.objects("prompt").find_map(|part| part.ends("text", 1 << 15)).or_else(|| payload.prompt())
+    },
     restarts_after_compaction: false,
     ..claude::HOOKS
 };
@@ -58,7 +65,9 @@ fn without_ours(text: &str) -> String {
 fn with_ours(site: &Site, old: &str) -> Result<String> {
     let mut text = without_ours(old);
     if text.lines().any(|line| line.split('=').next().is_some_and(|key| key.trim() == "hooks")) {
-        return Err(format!("it has `hooks = […]`; write those hooks as {TABLE} tables, or remove the line if it is empty"));
+        return Err(format!(
+            "it has `hooks = […]`; write those hooks as {TABLE} tables, or remove the line if it is empty"
+        ));
     }
     let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
     for &(name, event, _) in HOOKS.events {

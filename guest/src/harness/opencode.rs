@@ -27,13 +27,15 @@ pub const PLUGIN: Plugin = Plugin {
     obstacles: |site| {
         let name = format!("{}_PURE", site.harness.name.to_ascii_uppercase());
         let is_set = site.machine.variable(&name).is_some_and(|value| ["1", "true"].contains(&value.as_str()));
-        Vec::from_iter(is_set.then(|| Problem::new(format!("{name} is set, so it loads no plugin"), "Unset that variable.")))
+        Vec::from_iter(
+            is_set.then(|| Problem::new(format!("{name} is set, so it loads no plugin"), "Unset that variable.")),
+        )
     },
     next_step: "Restart it. Type /ponytail to see the level.",
 };
 
 fn is_second(site: &Site) -> Result<bool> {
-    Ok(!site.dry_run && site.query("--version")?.starts_with("opencode v"))
+    Ok(!site.dry_run && site.harness.name == HARNESS.name && site.query("--version")?.starts_with("opencode v"))
 }
 
 /// The one that wins comes first.
@@ -73,20 +75,31 @@ fn add(site: &Site) -> Result {
     // One that was added by name or from a checkout would be a second copy.
     take_out(site, &|entry| is_ours(site, entry))?;
     // One file's list replaces another's.
-    let file = files.iter().find(|file| entries(file).is_some()).or_else(|| files.iter().find(|file| site.machine.exists(file)));
+    let file = files
+        .iter()
+        .find(|file| entries(file).is_some())
+        .or_else(|| files.iter().find(|file| site.machine.exists(file)));
     site.edit(file.unwrap_or(&files[1]), |old| jsonc::push(old, &[key], &Value::from(site.folder.as_str()).to_string()))
 }
 
 fn list(site: &Site) -> Result<Vec<Listed>> {
-    let lists = configs(site).into_iter().map(|file| site.json(&file)).flat_map(|config| [config["plugin"].clone(), config["plugins"].clone()]);
+    let lists = configs(site)
+        .into_iter()
+        .map(|file| site.json(&file))
+        .flat_map(|config| [config["plugin"].clone(), config["plugins"].clone()]);
     let entries: Vec<_> = lists.filter_map(|list| list.as_array().cloned()).flatten().collect();
     let names: Vec<_> = entries.iter().map(name).collect();
     let mut listed = site.found(false, &names.join(" "));
     if let Some(ours) = names.iter().find(|name| is_ours(site, name)) {
         // Only version 1 can say, without a server, what its files come to.
         let merged = if is_second(site)? { None } else { Some(site.query_json("debug config")?["plugin"].to_string()) };
-        let disabled = merged.map_or(names.iter().any(|name| ["-ponytail-wasm", "-*"].contains(name)), |all| !all.contains("ponytail"));
-        listed.push(Listed { id: PLUGIN.id.into(), disabled, copy: (*ours != site.folder).then(|| site.profile.clone()) });
+        let disabled = merged
+            .map_or(names.iter().any(|name| ["-ponytail-wasm", "-*"].contains(name)), |all| !all.contains("ponytail"));
+        listed.push(Listed {
+            id: PLUGIN.id.into(),
+            disabled,
+            copy: (*ours != site.folder).then(|| site.profile.clone()),
+        });
     }
     Ok(listed)
 }

@@ -31,7 +31,10 @@ fn list(site: &Site) -> Result<Vec<Listed>> {
         let source = line.strip_prefix("  ").filter(|line| !line.starts_with(' '))?.trim_end_matches(" (filtered)");
         let folder = lines.get(at + 1).and_then(|line| line.strip_prefix("    ")).filter(|_| source.starts_with('.'));
         let is_ours = source.replace('\\', "/").ends_with("ponytail/plugins/pi");
-        Some(Listed { id: if is_ours { HARNESS.plugin.id } else { folder.unwrap_or(source) }.into(), ..Listed::default() })
+        Some(Listed {
+            id: if is_ours { HARNESS.plugin.id } else { folder.unwrap_or(source) }.into(),
+            ..Listed::default()
+        })
     };
     Ok(lines.iter().enumerate().filter_map(listed).collect())
 }
@@ -41,7 +44,9 @@ fn obstacles(site: &Site) -> Vec<Problem> {
     let packages = site.json(&file)["packages"].as_array().cloned().unwrap_or_default();
     let ours = packages.iter().filter(|it| it["source"].as_str().is_some_and(|source| source.contains("ponytail")));
     let filters = ours.filter_map(|package| package["extensions"].as_array());
-    let excluded = filters.filter(|list| list.is_empty() || list.iter().any(|it| it.as_str().is_some_and(|it| it.starts_with(['-', '!']))));
+    let excluded = filters.filter(|list| {
+        list.is_empty() || list.iter().any(|it| it.as_str().is_some_and(|it| it.starts_with(['-', '!'])))
+    });
     excluded.map(|_| Problem::new(format!("{file} filters our extension out"), "Turn it on in `pi config`.")).collect()
 }
 

@@ -17,7 +17,10 @@ pub const HARNESS: Harness = Harness {
         id: "ponytail-wasm",
         files: Files::Manifests(|launch| {
             vec![
-                ("commands/ponytail.md", format!("---\ndescription: {COMMAND_ABOUT}\n---\n\n/ponytail {{{{args}}}}\n\n{COMMAND_BODY}\n")),
+                (
+                    "commands/ponytail.md",
+                    format!("---\ndescription: {COMMAND_ABOUT}\n---\n\n/ponytail {{{{args}}}}\n\n{COMMAND_BODY}\n"),
+                ),
                 ("hooks/hooks.json", HOOKS.manifest(launch, "qwen")),
                 ("qwen-extension.json", manifest::extension()),
             ]
@@ -38,7 +41,8 @@ pub const HARNESS: Harness = Harness {
 const HOOKS: Hooks = Hooks {
     events: claude::HOOKS.events.split_at(3).0,
     sent: |payload, run| {
-        payload.transcript_has("/.qwen/") || run.variable("QWEN_CODE_SESSION_ID").is_some_and(|id| payload.fields.is("session_id", id))
+        payload.transcript_has("/.qwen/")
+            || run.variable("QWEN_CODE_SESSION_ID").is_some_and(|id| payload.fields.is("session_id", id))
     },
     borrows_plugins: true,
     escapes_angles: true,
@@ -58,13 +62,17 @@ fn list(site: &Site) -> Result<Vec<Listed>> {
 }
 
 fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {
-    let policy = site.machine.variable("QWEN_CODE_SYSTEM_SETTINGS_PATH").unwrap_or("/etc/qwen-code/settings.json".into());
+    let policy =
+        site.machine.variable("QWEN_CODE_SYSTEM_SETTINGS_PATH").unwrap_or("/etc/qwen-code/settings.json".into());
     if site.machine.exists(&policy) {
         return Err(format!("{policy} may decide where requests go"));
     }
     let file = path::join(scratch, "settings.json");
-    let settings = json!({ "memory": { "enableManagedAutoMemory": false }, "privacy": { "usageStatisticsEnabled": false } });
+    let settings =
+        json!({ "memory": { "enableManagedAutoMemory": false }, "privacy": { "usageStatisticsEnabled": false } });
     site.write(&file, &settings.to_string())?;
-    let words = format!("--auth-type openai --openai-base-url {url}/v1 --openai-api-key none -m ponytail-doctor --chat-recording=false -p hello");
+    let words = format!(
+        "--auth-type openai --openai-base-url {url}/v1 --openai-api-key none -m ponytail-doctor --chat-recording=false -p hello"
+    );
     Ok(site.process(&words)?.with(&[("QWEN_CODE_SYSTEM_SETTINGS_PATH", &file), ("QWEN_RUNTIME_DIR", scratch)]))
 }

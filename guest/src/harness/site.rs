@@ -48,8 +48,12 @@ impl<'a> Site<'a> {
         let program =
             self.machine.which(command).or_else(|why| if self.dry_run { Ok(command.into()) } else { Err(why) })?;
         let words: Vec<_> = words.split(' ').map(|word| if word == "DIR" { &self.folder } else { word }).collect();
-        // Away from the project, whose own settings and plugins a harness would load.
-        Ok(Process { folder: self.machine.system.home.clone(), ..Process::new(&program, &words) })
+        // Away from the project, whose own settings and plugins a harness would load. Under another profile, it would
+        // take the usual one in the home for a project's.
+        let home = self.machine.system.home.as_deref().unwrap_or(&self.profile);
+        let is_usual = self.profile == path::join(home, self.harness.profile.1);
+        let folder = if is_usual { Some(home) } else { path::ancestors(home).last() };
+        Ok(Process { folder: folder.map(Into::into), seconds: 25, ..Process::new(&program, &words) })
     }
 
     /// Runs a command that changes something.
@@ -58,7 +62,7 @@ impl<'a> Site<'a> {
             self.machine.say(format!("Would run {process}"));
             return Ok(());
         }
-        self.machine.run(process).map(drop)
+        self.machine.run(&Process { seconds: 120, ..process.clone() }).map(drop)
     }
 
     /// Runs a command that only looks.

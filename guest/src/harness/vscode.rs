@@ -30,7 +30,10 @@ pub const HARNESS: Harness = Harness {
         remove_other: None,
         obstacles: |site| {
             let files = [settings(site), site.machine.absolute(".vscode/settings.json")];
-            ["/chat.useHooks", "/chat.plugins.enabled"].iter().filter_map(|key| site.blocked_by(&files, key, false)).collect()
+            ["/chat.useHooks", "/chat.plugins.enabled"]
+                .iter()
+                .filter_map(|key| site.blocked_by(&files, key, false))
+                .collect()
         },
         next_step: "Start a new chat in agent mode. Type /ponytail to see the level.",
     },

@@ -37,7 +37,11 @@ pub const HARNESS: Harness = Harness {
 };
 
 const HOOKS: Hooks = Hooks {
-    events: &[("SessionStart", Event::Start, ""), ("UserPromptSubmit", Event::Prompt, ""), ("PreToolUse", Event::Subagent, "Agent")],
+    events: &[
+        ("SessionStart", Event::Start, ""),
+        ("UserPromptSubmit", Event::Prompt, ""),
+        ("PreToolUse", Event::Subagent, "Agent"),
+    ],
     handler: |launch, words| json!({ "type": "process", "command": launch.path(), "args": words, "timeoutMs": SECONDS * 1000 }),
     // A harness that is started from a hook of ZCode's inherits the variable, but has a transcript of its own.
     sent: |payload, run| run.variable("ZCODE_PLUGIN_ROOT").is_some() && !payload.transcript_has("/.claude/"),

@@ -35,7 +35,7 @@ pub struct Call {
     pub tool_input: Option<String>,
     /// The prompt as it is about to be sent.
     pub sending: Option<String>,
-    /// The same for two runs of one event.
+    /// The same for two runs of one event, and where the harness numbers its turns, for all events of a turn.
     pub stamp: u64,
     pub may_stop: bool,
     pub attended: bool,
@@ -91,7 +91,7 @@ fn implied_event(hooks: &Hooks, payload: &Payload) -> Option<Event> {
 impl Call {
     pub fn read(hooks: &Hooks, event: Option<Event>, payload: &Payload, run: &Run) -> Self {
         let is = |wanted| event == Some(wanted);
-        let prompt = payload.prompt().filter(|_| is(Event::Prompt));
+        let prompt = is(Event::Prompt).then(|| payload.fields.ends("prompt", 256).unwrap_or_default());
         let typed = is(Event::Prompt).then(|| (hooks.typed)(payload)).flatten().map(|text| {
             let (command, task) = command::parse(&text).unzip();
             Typed { command, has_task: task.is_some_and(|task| !task.is_empty()) }
@@ -100,9 +100,8 @@ impl Call {
         let spawns =
             hooks.spawn_tool.as_ref().zip(tool.as_deref()).is_some_and(|(spawn, tool)| spawn.names.contains(&tool));
         let refusal = |(why, event): (&String, Event)| format!("the payload of {} was refused: {why}", event.name());
-        let stamp = || {
-            payload.first(&["timestamp", "generation_id"]).map(|stamp| hash(&(stamp + prompt.as_deref().unwrap_or(""))))
-        };
+        let timed = || Some(payload.text("timestamp")? + prompt.as_deref().unwrap_or_default());
+        let stamp = || timed().or_else(|| payload.text("generation_id")).map(|stamp| hash(&stamp));
         Self {
             event,
             error: payload.error.as_ref().zip(event).map(refusal),

@@ -5,7 +5,7 @@ use super::recall::recall;
 use super::{Hook, difference, flag, holds, should_hold, status_line};
 use crate::Level;
 use crate::harness::Event;
-use crate::rules::{MAX_INJECTED, Rules};
+use crate::rules::{HEADER, MAX_INJECTED, Rules};
 use crate::session::{Change, State};
 use crate::wit::setup::Problem;
 
@@ -41,6 +41,9 @@ pub fn answer(hook: &Hook) -> Option<String> {
         let rules = Rules::new(settings, mode, false);
         if is_due {
             let text = difference::text(&state.memory, mode, &rules, settings, decision.switched, call.lasts);
+            if text.contains(HEADER) {
+                state.memory.copy_stamp = call.stamp;
+            }
             Change::of(&text).inspect(|change| state.memory.record(*change, call.lasts, starts));
             answer.rules = Some(text);
         }

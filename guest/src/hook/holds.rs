@@ -11,6 +11,7 @@ use crate::text::path;
 /// Brings the memory up to this event, and says whether text that is sent now would reach the model.
 pub fn update(hook: &Hook, state: &mut State, is_new: bool) -> bool {
     let (Hook { hooks, call, .. }, memory) = (hook, &mut state.memory);
+    let came_early = std::mem::take(&mut memory.compaction_came_early);
     let speaks = match (hook.event, call.source.as_str()) {
         (Event::Compact, _) if hooks.restarts_after_compaction && memory.started => {
             memory.compacting_by_hand = call.by_hand;
@@ -20,6 +21,8 @@ pub fn update(hook: &Hook, state: &mut State, is_new: bool) -> bool {
             memory.lose(true);
             return false;
         }
+        // Codex can compact a resumed session first, and then fire both start events.
+        (Event::Start, "compact") if came_early => true,
         (Event::Start, "compact") => {
             memory.lose(true);
             // The transcript does not yet show what was kept. Where a prompt must come first, it can decide.
@@ -30,6 +33,7 @@ pub fn update(hook: &Hook, state: &mut State, is_new: bool) -> bool {
             memory.started = true;
             match source {
                 _ if hooks.late_starts.contains(&source) => {}
+                "resume" if call.stamp != 0 && call.stamp == memory.copy_stamp => {}
                 "resume" | "fork" => memory.resume(),
                 _ => memory.lose(false),
             }
@@ -86,6 +90,9 @@ fn believe(hook: &Hook, memory: &mut Memory, mut reading: Reading) {
     // We were told of a compaction that the transcript does not show. In doubt, two copies beat none.
     if memory.compacted && !memory.saw_compaction && !reading.compacted {
         reading.findings.clear();
+    }
+    if reading.compacted && reading.findings.is_empty() {
+        (memory.compaction_came_early, memory.compacted) = (hook.event == Event::Start && !memory.compacted, true);
     }
     memory.saw_compaction = memory.compacted;
     if let Some(text) = reading.instructions.filter(|text| memory.block.is_some() || block::find(text).is_some()) {

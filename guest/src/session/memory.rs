@@ -17,6 +17,10 @@ pub struct Memory {
     pub compacted: bool,
     /// The transcript has been read since that compaction.
     pub saw_compaction: bool,
+    /// The last start event found a compaction in the transcript, which the next one may only now announce.
+    pub compaction_came_early: bool,
+    /// The stamp of the event that last brought the whole rules.
+    pub copy_stamp: u64,
     /// The harness has a start event.
     pub started: bool,
     /// The user has asked for a compaction, so a prompt will come before the next request.

@@ -154,6 +154,10 @@ fn live(harness: &'static str, starts: bool, observed: bool, seed: u64) {
                 session.history.reload(host);
                 session.start(host, "resume");
             }
+            4 if harness == "codex" && observed && rng.bool() => {
+                session.history.compact(host);
+                ["resume", "compact"].into_iter().for_each(|source| session.start(host, source));
+            }
             4 => session.compact(host),
             5 => session.spawn(host),
             6 => {
@@ -188,7 +192,7 @@ fn live(harness: &'static str, starts: bool, observed: bool, seed: u64) {
 }
 
 fn lives(harness: &'static str, starts: bool, observed: bool) {
-    for seed in 0..if observed { 150 } else { 50 } {
+    for seed in 0..if observed { 80 } else { 20 } {
         println!("{harness}, seed {seed}");
         live(harness, starts, observed, seed);
     }

@@ -102,7 +102,10 @@ impl Host {
                 running.into_iter().flat_map(|chore| chore.join()).collect()
             })),
             Request::Say(line) => nothing(stdio::print(&line)?),
-            Request::Warn(line) => nothing(stdio::warn(&format!("{line}\n"))),
+            Request::Warn(line) => {
+                stdio::warn(&format!("{line}\n"));
+                Answer::Nothing
+            }
             Request::Ask(question) => {
                 stdio::warn(&question);
                 one(io::stdin().lines().next().transpose()?)

@@ -75,11 +75,15 @@ fn the_same_guest_may_write_inside_a_root() {
 
 /// Loading the bindings checks every function's name and type.
 #[test]
-fn a_host_written_against_the_first_release_still_loads_the_component() {
+fn a_host_written_against_an_earlier_release_still_loads_the_component() {
     mod released {
         wasmtime::component::bindgen!("ponytail" in "tests/frozen/ponytail-1.0.0.wit");
     }
+    mod second {
+        wasmtime::component::bindgen!("ponytail" in "tests/frozen/ponytail-1.1.0.wit");
+    }
     let mut sandbox = Sandbox::of(&super::embedded::component().unwrap()).unwrap();
+    second::Ponytail::new(&mut sandbox.store, &sandbox.instance).unwrap();
     let host = released::Ponytail::new(&mut sandbox.store, &sandbox.instance).unwrap();
     assert!(host.ponytail_core_session().call_is_command(&mut sandbox.store, "/ponytail ultra").unwrap());
 }

@@ -81,6 +81,12 @@ export async function server({ client, directory }: Input, options?: object): Pr
       safely(() => {
         config.command = {
           [COMMAND.name]: { description: COMMAND.description, template: "/ponytail $ARGUMENTS" },
+          // Kilo makes no commands of a plugin's skills.
+          ...Object.fromEntries(
+            setup
+              .skills()
+              .map(({ name, description, body }) => [name, { description, template: `${body}\n\n$ARGUMENTS` }]),
+          ),
           ...config.command,
         };
         config.skills = {

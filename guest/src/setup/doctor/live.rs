@@ -72,14 +72,15 @@ fn record(site: &Site, settings: &Settings) -> Result<String> {
         ("XDG_STATE_HOME", &scratch),
         ("PONYTAIL_DEFAULT_MODE", settings.default.value.name()),
     ]);
-    let exit = machine.start(&Process { folder: Some(project.clone()), seconds: 25, ..process })?;
+    let seconds = process.seconds;
+    let exit = machine.start(&Process { folder: Some(project.clone()), ..process })?;
     tidy(site, &project);
     let is_for_model =
         |body: &&String| ["\"messages\"", "\"input\"", "\"contents\""].iter().any(|key| body.contains(key));
     let longest = machine.heard().iter().filter(is_for_model).max_by_key(|body| body.len());
     longest.cloned().ok_or_else(|| match exit.code {
         Some(code) => format!("it ended with status {code} and sent no request; it may need its login"),
-        None => "it sent no request within 25 s".into(),
+        None => format!("it sent no request within {seconds} s"),
     })
 }
 
