@@ -41,6 +41,7 @@ export const LIVED_IN = {
   copilot: {
     open: copilot,
     prepare: addPlugin,
+    records: /settings\.json$/,
     async switchOff({ run }) {
       await run("plugin", "disable", "ponytail@ponytail-wasm");
       return () => run("plugin", "enable", "ponytail@ponytail-wasm");
