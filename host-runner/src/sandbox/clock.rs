@@ -2,7 +2,7 @@
 
 use wasmtime::Engine;
 
-/// A timer on processor time. Starting a thread would add a twentieth to each hook.
+/// A timer on processor time. A thread would slow each hook, and reserve 128 MiB for its heap.
 #[cfg(target_os = "linux")]
 pub fn start(engine: &Engine) {
     static ENGINE: std::sync::OnceLock<Engine> = std::sync::OnceLock::new();
