@@ -50,24 +50,24 @@ export async function codebuddy(t) {
     session.id ??= crypto.randomUUID();
     return [flag, session.id, "-y", "-p"];
   };
-  async function compactAndSay(session, text) {
+  /** On a resume, the first prompt may beat the start hook. The rules must then come with the second. */
+  async function resume(session, ...prompts) {
     const lines = new Lines(it.home, "codebuddy", [
       ...flags(session),
       "--input-format=stream-json",
       "--output-format=stream-json",
     ]);
-    const send = (content) =>
-      lines.send({ type: "user", message: { role: "user", content } })(({ type }) => type === "result");
-    await send("more");
-    it.model.otherwise = () => SUMMARY;
-    await send("/compact");
-    it.model.otherwise = () => ({});
-    await send(text);
+    for (const content of ["first", ...prompts]) {
+      it.model.otherwise = () => (content === "/compact" ? SUMMARY : {});
+      await lines.send({ type: "user", message: { role: "user", content } })(({ type }) => type === "result");
+    }
     lines.child.stdin.end();
     await lines.child.ended;
   }
+  const say = (session, text) => (session.id ? resume(session, text) : it.run(...flags(session), text));
+  const compactAndSay = (session, text) => resume(session, "/compact", text);
   const spawn = { call: ["Agent", { description: "child", prompt: CHILD, subagent_type: "general-purpose" }] };
-  return { ...it, settings, spawn, compactAndSay, say: (session, text) => it.run(...flags(session), text) };
+  return { ...it, settings, spawn, compactAndSay, say };
 }
 
 export async function kimi(t) {
