@@ -6,8 +6,6 @@ mod cli;
 mod commands;
 mod drive;
 mod folders;
-#[cfg(target_os = "linux")]
-mod heap;
 mod looks;
 mod roots;
 mod sandbox;

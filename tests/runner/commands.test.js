@@ -12,9 +12,9 @@ test("every released command works in the runner", (t) => {
   for (const { everywhere, runner } of RELEASES) replay([...everywhere, ...runner], new Home(t).ponytail);
 });
 
-test("--version is the package's, and the runner is under 7 MB", (t) => {
+test("--version is the package's, and the runner is under 6 MB", (t) => {
   assert.equal(new Home(t).ponytail(["--version"]).stdout, `ponytail ${VERSION}\n`);
-  assert.ok(statSync(RUNNER).size < 7_000_000);
+  assert.ok(statSync(RUNNER).size < 6_000_000);
 });
 
 test("the project's folder is the nearest one, up to the repository's root", (t) => {

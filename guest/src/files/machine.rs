@@ -45,8 +45,13 @@ impl<'a> Machine<'a> {
         self.texts(request)?.first().cloned().ok_or_else(String::new)
     }
 
+    /// As Node names it.
+    pub fn os(&self) -> &str {
+        self.system.platform.split('-').next().unwrap_or_default()
+    }
+
     pub fn is_windows(&self) -> bool {
-        self.system.platform.starts_with("win32")
+        self.os() == "win32"
     }
 
     /// A path as the user typed it, from the top.

@@ -29,7 +29,7 @@ pub const HARNESS: Harness = Harness {
         obstacles,
         ..PLUGIN
     },
-    live: Live::Run { start: live, reads: &["CLAUDE.md", "AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["CLAUDE.md", "AGENTS.md"]),
 };
 
 const PROFILE: (&str, &str) = ("CLAUDE_CONFIG_DIR", ".claude");
@@ -65,7 +65,7 @@ pub const HOOKS: Hooks = Hooks {
     stop: None,
     speaks_at_start: |_| true,
     late_starts: &["new"],
-    lasts: |_| true,
+    survives_resume: |_| true,
     typed: |payload| payload.prompt(),
     compacted: |_| true,
     restarts_after_compaction: true,
@@ -153,9 +153,9 @@ fn read(line: &Object) -> Option<Entry> {
 
 /// An administrator's settings, which beat all others.
 fn policies(site: &Site) -> Vec<String> {
-    let folder = match site.machine.system.platform.split('-').next() {
-        Some("darwin") => "/Library/Application Support/ClaudeCode",
-        Some("win32") => r"C:\Program Files\ClaudeCode",
+    let folder = match site.machine.os() {
+        "darwin" => "/Library/Application Support/ClaudeCode",
+        "win32" => r"C:\Program Files\ClaudeCode",
         _ => "/etc/claude-code",
     };
     let parts = path::join(folder, "managed-settings.d");

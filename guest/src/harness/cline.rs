@@ -25,7 +25,7 @@ pub const HARNESS: Harness = Harness {
         obstacles: |_| Vec::new(),
         ..opencode::PLUGIN
     },
-    live: Live::Run { start: live, reads: &["AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["AGENTS.md"]),
 };
 
 const LOADER: &str = "plugins/ponytail-wasm.js";

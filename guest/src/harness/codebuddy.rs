@@ -28,7 +28,7 @@ pub const HARNESS: Harness = Harness {
         },
         ..claude::PLUGIN
     },
-    live: Live::Run { start: live, reads: &["CODEBUDDY.md", "AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["CODEBUDDY.md", "AGENTS.md"]),
 };
 
 const HOOKS: Hooks = Hooks {
@@ -39,22 +39,14 @@ const HOOKS: Hooks = Hooks {
         // A resume drops all our text, and its first prompt may come before its start event.
         ("SessionEnd", Event::Compact, ""),
     ],
-    // It uses Git Bash on Windows.
-    handler: |launch, words| {
-        let posix = Launch { folder: launch.folder.as_ref().map(|folder| folder.replace('\\', "/")), windows: false };
-        manifest::shell_handler(if launch.windows {
-            posix.in_shell(words).replace('\\', "/")
-        } else {
-            launch.in_shell(words)
-        })
-    },
+    handler: |launch, words| manifest::shell_handler(launch.in_bash(words)),
     sent: |payload, _| payload.has("client") && payload.has("generation_id"),
     borrows_plugins: true,
     // After a compaction or `--resume`, start text is not delivered.
     speaks_at_start: |_| false,
     restarts_after_compaction: false,
     late_starts: &["startup"],
-    lasts: |_| false,
+    survives_resume: |_| false,
     typed: |payload| payload.prompt().filter(|_| !payload.fields.is_true("is_internal_continuation")),
     spawn_tool: Some(SpawnTool {
         names: &["Agent", "Task"],

@@ -47,7 +47,7 @@ pub const HARNESS: Harness = Harness {
         next_step: "Start codex and approve the hooks when it asks, or under /hooks; it asks again after an upgrade. Type $ponytail to see the level.",
         ..claude::PLUGIN
     },
-    live: Live::Run { start: live, reads: &["AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["AGENTS.md"]),
 };
 
 const APPROVE: &str = "Start codex, and approve and enable each of ponytail's hooks under /hooks. In config.toml, features.hooks must not be false.";

@@ -75,7 +75,7 @@ const HOOKS: Hooks = Hooks {
     envelope: Envelope::Flat("additionalContext"),
     prompt_room: usize::MAX,
     stop: Some(|text| json!({ "handled": true, "responseContent": text })),
-    lasts: |prompt| prompt.is_some(),
+    survives_resume: |prompt| prompt.is_some(),
     typed,
     restarts_after_compaction: false,
     transcript: Some(Transcript { path: events_file, read, depth: 0 }),

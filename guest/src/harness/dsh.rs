@@ -27,7 +27,7 @@ pub const HARNESS: Harness = Harness {
         obstacles: |site| having(site, ID).iter().filter_map(|profile| switched_off(site, profile)).collect(),
         ..opencode::PLUGIN
     },
-    live: Live::Run { start: live, reads: &["AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["AGENTS.md"]),
 };
 
 const ID: &str = opencode::PLUGIN.id;

@@ -53,7 +53,7 @@ const HOOKS: Hooks = Hooks {
     escapes_angles: true,
     // Start text is lost after a clear, and in headless runs it stops slash commands from expanding.
     speaks_at_start: |_| false,
-    lasts,
+    survives_resume,
     typed,
     compacted,
     restarts_after_compaction: false,
@@ -69,7 +69,7 @@ const HOOKS: Hooks = Hooks {
 };
 
 /// Resume leaves out the messages that do not look like the user's own words.
-fn lasts(prompt: Option<&str>) -> bool {
+fn survives_resume(prompt: Option<&str>) -> bool {
     let dropped = ["/", "?", "<session_context>", "<hook_context>"];
     prompt.is_some_and(|prompt| !dropped.iter().any(|start| prompt.trim_start().starts_with(start)))
 }
@@ -124,9 +124,9 @@ fn link(site: &Site) -> Result {
 }
 
 fn system_settings(site: &Site) -> String {
-    let usual = match site.machine.system.platform.split('-').next() {
-        Some("darwin") => "/Library/Application Support/GeminiCli/settings.json",
-        Some("win32") => r"C:\ProgramData\gemini-cli\settings.json",
+    let usual = match site.machine.os() {
+        "darwin" => "/Library/Application Support/GeminiCli/settings.json",
+        "win32" => r"C:\ProgramData\gemini-cli\settings.json",
         _ => "/etc/gemini-cli/settings.json",
     };
     site.machine.variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH").unwrap_or(usual.into())

@@ -8,11 +8,10 @@ pub const HARNESS: Harness = Harness {
     title: "Kilo",
     command: "kilo",
     profile: ("XDG_CONFIG_HOME", ".config/kilo"),
-    live: Live::Run {
-        // With a new data folder it takes three times as long as OpenCode to start.
-        start: |site, url, scratch| Ok(Process { seconds: 75, ..opencode::live(site, url, scratch)? }),
-        reads: &["AGENTS.md"],
-        tidy: |_, _| {},
-    },
+    // With a new data folder it takes three times as long as OpenCode to start.
+    live: Live::traceless(
+        |site, url, scratch| Ok(Process { seconds: 75, ..opencode::live(site, url, scratch)? }),
+        &["AGENTS.md"],
+    ),
     ..opencode::HARNESS
 };

@@ -27,7 +27,7 @@ pub const HARNESS: Harness = Harness {
         obstacles: |_| Vec::new(),
         next_step: "Start a new session. Type @ponytail to see the level.",
     },
-    live: Live::Run { start: live, reads: &["AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["AGENTS.md"]),
 };
 
 const FILE: &str = "config.toml";

@@ -30,14 +30,19 @@ impl Launch {
 
     /// With the runner's whole path, for a POSIX shell or on Windows PowerShell.
     pub fn in_shell(&self, words: &[&str]) -> String {
-        let (path, words) = (self.path(), words.join(" "));
-        if self.windows {
-            // PowerShell also ends a string at a typographic quote.
-            let doubled = |c| if "'‘’‚‛".contains(c) { vec![c, c] } else { vec![c] };
-            return format!("& '{}' {words}", path.chars().flat_map(doubled).collect::<String>());
+        if !self.windows {
+            return self.in_bash(words);
         }
+        // PowerShell also ends a string at a typographic quote.
+        let doubled = |c| if "'‘’‚‛".contains(c) { vec![c, c] } else { vec![c] };
+        format!("& '{}' {}", self.path().chars().flat_map(doubled).collect::<String>(), words.join(" "))
+    }
+
+    /// With the runner's whole path, for a POSIX shell, which on Windows is Git Bash.
+    pub fn in_bash(&self, words: &[&str]) -> String {
+        let path = if self.windows { self.path().replace('\\', "/") } else { self.path() };
         // Closing the quote after `$` hides it from harnesses that paste their own variables in.
-        format!("'{}' {words}", path.replace('\'', r"'\''").replace('$', "$''"))
+        format!("'{}' {}", path.replace('\'', r"'\''").replace('$', "$''"), words.join(" "))
     }
 
     /// With the runner's whole path, for a POSIX shell or on Windows `cmd`.

@@ -18,7 +18,7 @@ pub const HARNESS: Harness = Harness {
         obstacles: |_| Vec::new(),
         ..opencode::PLUGIN
     },
-    live: Live::Run { start: live, reads: &["AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["AGENTS.md"]),
 };
 
 fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {

@@ -14,7 +14,7 @@ pub const HARNESS: Harness = Harness {
     profile: ("XDG_CONFIG_HOME", ".config/opencode"),
     hooks: None,
     plugin: PLUGIN,
-    live: Live::Run { start: live, reads: &["AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["AGENTS.md"]),
 };
 
 pub const PLUGIN: Plugin = Plugin {

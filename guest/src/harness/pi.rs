@@ -21,7 +21,7 @@ pub const HARNESS: Harness = Harness {
         obstacles,
         ..opencode::PLUGIN
     },
-    live: Live::Run { start: live, reads: &["AGENTS.md", "CLAUDE.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["AGENTS.md", "CLAUDE.md"]),
 };
 
 /// Each package is a line with its source, and below it one with its folder.

@@ -35,7 +35,7 @@ pub const HARNESS: Harness = Harness {
         remove_other: Some(Step::Run("extensions uninstall ID")),
         ..claude::PLUGIN
     },
-    live: Live::Run { start: live, reads: &["QWEN.md", "AGENTS.md"], tidy: |_, _| {} },
+    live: Live::traceless(live, &["QWEN.md", "AGENTS.md"]),
 };
 
 const HOOKS: Hooks = Hooks {

@@ -68,7 +68,7 @@ pub struct Hooks {
     /// The sources whose start event may come after the first prompt's, and so must not forget what that sent.
     pub late_starts: &'static [&'static str],
     /// Whether text that is sent with this prompt, or with none at the start, is still there after a resume.
-    pub lasts: fn(Option<&str>) -> bool,
+    pub survives_resume: fn(Option<&str>) -> bool,
     /// What the user typed, out of a prompt event. None if the user did not type it.
     pub typed: fn(&Payload) -> Option<String>,
     /// Whether a `compact` event means that the rules are gone.
@@ -224,4 +224,11 @@ pub enum Live {
     },
     /// Why not.
     Never(&'static str),
+}
+
+impl Live {
+    /// For a run that leaves nothing in the user's history.
+    pub const fn traceless(start: fn(&Site, &str, &str) -> Result<Process>, reads: &'static [&'static str]) -> Self {
+        Self::Run { start, reads, tidy: |_, _| {} }
+    }
 }

@@ -52,9 +52,9 @@ const HOOKS: Hooks = Hooks {
 };
 
 fn settings(site: &Site) -> String {
-    let folder = match site.machine.system.platform.split('-').next() {
-        Some("darwin") => site.machine.system.home.as_ref().map(|home| path::join(home, "Library/Application Support")),
-        Some("win32") => site.machine.variable("APPDATA"),
+    let folder = match site.machine.os() {
+        "darwin" => site.machine.system.home.as_ref().map(|home| path::join(home, "Library/Application Support")),
+        "win32" => site.machine.variable("APPDATA"),
         _ => None,
     };
     folder.map_or_else(|| site.at("settings.json"), |folder| path::join(&folder, "Code/User/settings.json"))

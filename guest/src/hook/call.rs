@@ -24,7 +24,7 @@ pub struct Call {
     /// None if the user did not type this prompt.
     pub typed: Option<Typed>,
     /// Whether our text would still be there after a resume.
-    pub lasts: bool,
+    pub survives_resume: bool,
     pub compacted: bool,
     pub by_hand: bool,
     /// Set in a subagent's events.
@@ -65,7 +65,7 @@ pub fn receive(run: &Run, payload: &str) -> Arrival {
     let read = |hooks: &Hooks| {
         let event = if is_bare { implied_event(hooks, &payload) } else { Some(named_event(word(1))?) };
         // A borrowed manifest may ask for events that this harness's own would not.
-        let event = event.filter(|event| sender.is_none() || hooks.events.iter().any(|(_, ours, _)| ours == event));
+        let event = event.filter(|event| sender.is_none() || hooks.name_of(*event).is_some());
         Ok(Call::read(hooks, event, &payload, run))
     };
     let hooks = Hooks::of(harness);
@@ -111,7 +111,7 @@ impl Call {
             source: payload.text("source").unwrap_or_default(),
             seconds_since_reply: payload.fields.number("seconds_since_last_response"),
             typed,
-            lasts: (hooks.lasts)(prompt.as_deref()),
+            survives_resume: (hooks.survives_resume)(prompt.as_deref()),
             compacted: is(Event::Compact) && (hooks.compacted)(payload),
             by_hand: payload.fields.is("trigger", "manual"),
             agent: payload.agent(),

@@ -5,7 +5,7 @@ use super::recall::recall;
 use super::{Hook, difference, flag, holds, should_hold, status_line};
 use crate::Level;
 use crate::harness::Event;
-use crate::rules::{HEADER, MAX_INJECTED, Rules};
+use crate::rules::{MAX_INJECTED, Rules};
 use crate::session::{Change, State};
 use crate::wit::setup::Problem;
 
@@ -37,14 +37,16 @@ pub fn answer(hook: &Hook) -> Option<String> {
     let is_due = !answer.stops && decision.level.is_some_and(|level| difference::is_due(&state.memory, level));
 
     if speaks && (is_due || answer.notice.is_some() || starts && mode != Level::Off) {
-        let settings = hook.settings();
-        let rules = Rules::new(settings, mode, false);
+        let (settings, offer) = (hook.settings(), (starts && is_due).then(|| status_line::offer(hook)).flatten());
+        // Rendering is most of a hook's work, and a void round only has to ask for its files.
+        let rules = Rules::new(settings, if hook.waiting() { Level::Off } else { mode }, false);
         if is_due {
-            let text = difference::text(&state.memory, mode, &rules, settings, decision.switched, call.lasts);
-            if text.contains(HEADER) {
-                state.memory.copy_stamp = call.stamp;
+            let text = difference::text(&state.memory, mode, &rules, settings, decision.switched, call.survives_resume);
+            if let Some(change) = Change::of(&text) {
+                state.memory.record(change, call.survives_resume, starts, call.stamp);
             }
-            Change::of(&text).inspect(|change| state.memory.record(*change, call.lasts, starts));
+            answer.offer = offer.filter(|offer| text.len() + "\n\n".len() + offer.len() <= MAX_INJECTED);
+            answer.offer.iter().for_each(|_| status_line::note_offered(hook));
             answer.rules = Some(text);
         }
         if mode != Level::Off || answer.notice.is_some() {
@@ -54,9 +56,6 @@ pub fn answer(hook: &Hook) -> Option<String> {
             });
             answer.warning =
                 state.warn(settings.problems.iter().chain(&rules.problems).chain(&settings.notes).chain(&forgetful));
-        }
-        if let Some(rules) = answer.rules.as_ref().filter(|_| starts) {
-            answer.offer = status_line::offer(hook, MAX_INJECTED.saturating_sub(rules.len()));
         }
     }
 

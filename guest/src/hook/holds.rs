@@ -107,7 +107,7 @@ fn believe(hook: &Hook, memory: &mut Memory, mut reading: Reading) {
     (memory.findings, memory.bookmark) = (reading.findings, Some(bookmark));
     if is_trusted {
         memory.add_up_findings();
-        if memory.findings.is_empty() || (hook.hooks.lasts)(Some("/")) {
+        if memory.findings.is_empty() || (hook.hooks.survives_resume)(Some("/")) {
             memory.held_after_resume = memory.held;
         }
     }

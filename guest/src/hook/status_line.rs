@@ -21,8 +21,8 @@ pub fn status_line(disk: &Disk, name: &str, payload: &str, color: bool) -> Resul
     Ok(if settings.hide_status.value { String::new() } else { level.badge(color) })
 }
 
-/// Made only if someone is there, it fits in `room` bytes, and we can record having made it.
-pub fn offer(hook: &Hook, room: usize) -> Option<String> {
+/// Made only if someone is there, and we can record having made it.
+pub fn offer(hook: &Hook) -> Option<String> {
     let disk = hook.disk;
     if !(hook.hooks.offers_status_line && hook.call.attended)
         || hook.settings().hide_status.value
@@ -37,16 +37,16 @@ pub fn offer(hook: &Hook, room: usize) -> Option<String> {
     {
         return None;
     }
-    let offer = format!(
+    Some(format!(
         "STATUSLINE SETUP NEEDED: ponytail can show its level in the status line. Offer once to add this to {}, and do so only if the user agrees: \
          \"statusLine\": {{\"type\": \"command\", \"command\": \"{} statusline\"}}",
         disk.path(Root::Harness, HARNESS_SETTINGS),
         hook.call.program.as_deref().and_then(shell_word).unwrap_or("ponytail".into()),
-    );
-    (offer.len() + "\n\n".len() <= room).then(|| {
-        disk.write(Root::Harness, OFFERED, Some(""));
-        offer
-    })
+    ))
+}
+
+pub fn note_offered(hook: &Hook) {
+    hook.disk.write(Root::Harness, OFFERED, Some(""));
 }
 
 /// A POSIX shell runs the command, on Windows too. A path that would need more than quotes stays out of it.

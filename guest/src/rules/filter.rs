@@ -70,11 +70,14 @@ fn owner(line: &str) -> Option<Level> {
     const BARS: [char; 2] = ['|', '｜'];
     let line = line.trim_start();
     let row = || {
-        let (cell, _) = line.strip_prefix(BARS).unwrap_or(line).split_once(BARS)?;
-        ["**", "__", "＊＊"].iter().find_map(|bold| Some(cell.trim().strip_prefix(bold)?.split_once(bold)?.0))
+        let cell = line.strip_prefix(BARS).unwrap_or(line).trim_start();
+        let (bold, rest) = ["**", "__", "＊＊"].iter().find_map(|bold| Some((bold, cell.strip_prefix(bold)?)))?;
+        Some(rest.split_once(BARS)?.0.split_once(bold)?.0)
     };
     let example = || {
-        let (name, rest) = line.strip_prefix(['-', '*', '+', '•', '・'])?.split_once([':', '：'])?;
+        let item = line.strip_prefix(['-', '*', '+', '•', '・'])?.trim_start();
+        let (name, rest) = item.split_at(item.find(|c: char| !c.is_ascii_alphabetic())?);
+        let rest = rest.trim_start().strip_prefix([':', '：'])?;
         rest.trim_start().starts_with(['"', '“', '”', '„', '«', '»', '「', '『', '＂']).then_some(name)
     };
     row()

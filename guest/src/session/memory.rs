@@ -108,14 +108,16 @@ impl Memory {
 
     /// Notes a text that we are sending. That of a start event is taken on trust, as a prompt may come before the
     /// harness has written it down.
-    pub fn record(&mut self, change: Change, lasts: bool, at_start: bool) {
+    pub fn record(&mut self, change: Change, survives_resume: bool, at_start: bool, stamp: u64) {
         self.held = self.held.after(change);
-        if lasts {
+        if survives_resume {
             self.held_after_resume = self.held_after_resume.after(change);
         }
         self.owes_lines = false;
         self.findings.retain(|finding| !finding.awaits_reply);
-        self.compacted &= !matches!(change, Change::Copy(_));
+        if let Change::Copy(_) = change {
+            (self.compacted, self.copy_stamp) = (false, stamp);
+        }
         if let Some(bookmark) = self.bookmark.as_ref().filter(|_| at_start) {
             self.findings.push(Finding::assumed(change, bookmark.offset));
         }

@@ -15,15 +15,17 @@ pub fn excerpt(text: &str) -> String {
 
 /// Spells out the characters that a terminal would obey, or that reorder what it shows.
 pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\n' | '\t' => shown.push(c),
-            '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{202d}' | '\u{202e}' => shown += &format!("\\u{:04x}", c as u32),
-            _ => shown.push(c),
+    let (mut shown, mut copied) = (String::new(), 0);
+    for (at, byte) in text.bytes().enumerate() {
+        // Only these bytes start such a character, which saves decoding the rest.
+        if let 0..=8 | 0x0b..=0x1f | 0x7f | 0xc2 | 0xe2 = byte
+            && let Some(c @ (..='\u{9f}' | '\u{202d}' | '\u{202e}')) = text[at..].chars().next()
+        {
+            shown += &format!("{}\\u{:04x}", &text[copied..at], c as u32);
+            copied = at + c.len_utf8();
         }
     }
-    shown
+    shown + &text[copied..]
 }
 
 /// Lines that end in LF, CRLF or a bare CR, as in Markdown.

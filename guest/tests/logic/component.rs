@@ -21,7 +21,7 @@ fn it_imports_no_sockets_and_no_http() {
 
 #[test]
 fn it_is_small_and_labelled() {
-    assert!(COMPONENT.len() < 1_200_000);
+    assert!(COMPONENT.len() < 1_000_000);
     let payload = Payload::from_binary(COMPONENT).unwrap();
     let labels = payload.metadata();
     assert_eq!(labels.name.as_deref(), Some("ponytail"));
