@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// Ours, and cheap to lose.
+    /// Ours, and cheap to lose in a power cut.
     Plain,
+    Installed,
     Executable,
     /// The user's: it keeps its links and permissions, and outlives a power cut.
     Precious,
@@ -41,6 +42,14 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> io::Result<()> {
     }
     // Closed first: a program cannot be started while it is open for writing.
     let temporary = file.into_temp_path();
+    // ext4 flushes a file that is renamed over another, which takes a sixth of a hook's time. It does not for a swap.
+    #[cfg(target_os = "linux")]
+    if kind == Kind::Plain && path.is_file() {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, &*temporary, CWD, &path, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
     let mut renamed = fs::rename(&temporary, &path);
     // Windows refuses while another process has the file open, as a hook or a virus scanner may for a moment.
     for _ in 0..50 {

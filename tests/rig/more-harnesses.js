@@ -1,8 +1,10 @@
 // Drives the other real harnesses that need no account.
+import { until } from "./home.js";
 import { world as hookWorld } from "./hook-harnesses.js";
 import { Lines } from "./lines.js";
 import { CHILD } from "./model.js";
 import { world } from "./plugin-scenario.js";
+import { Terminal } from "./terminal.js";
 
 const SUMMARY = { text: "<summary><state_snapshot>So far, nothing.</state_snapshot></summary>" };
 
@@ -50,22 +52,21 @@ export async function codebuddy(t) {
     session.id ??= crypto.randomUUID();
     return [flag, session.id, "-y", "-p"];
   };
-  /** On a resume, the first prompt may beat the start hook. The rules must then come with the second. */
-  async function resume(session, ...prompts) {
+  async function converse(session, ...prompts) {
     const lines = new Lines(it.home, "codebuddy", [
       ...flags(session),
       "--input-format=stream-json",
       "--output-format=stream-json",
     ]);
-    for (const content of ["first", ...prompts]) {
+    for (const content of prompts) {
       it.model.otherwise = () => (content === "/compact" ? SUMMARY : {});
       await lines.send({ type: "user", message: { role: "user", content } })(({ type }) => type === "result");
     }
     lines.child.stdin.end();
     await lines.child.ended;
   }
-  const say = (session, text) => (session.id ? resume(session, text) : it.run(...flags(session), text));
-  const compactAndSay = (session, text) => resume(session, "/compact", text);
+  const say = (session, text) => it.run(...flags(session), text);
+  const compactAndSay = (session, text) => converse(session, "first", "/compact", text);
   const spawn = { call: ["Agent", { description: "child", prompt: CHILD, subagent_type: "general-purpose" }] };
   return { ...it, settings, spawn, compactAndSay, say };
 }
@@ -84,21 +85,58 @@ export async function kimi(t) {
     const { stdout, stderr } = await it.run(...(session.id ? ["-r", session.id] : []), "-p", text);
     session.id ??= `${stdout}${stderr}`.match(/kimi -r (\S+)/)[1];
   };
-  return { ...it, settings, say, lacksSkills: true };
+  // It compacts only in its terminal.
+  async function compactAndSay(session, text) {
+    const terminal = await Terminal.open(it.home, ["kimi", "-r", session.id], /Trust this folder|context: /);
+    if (/Trust this folder/.test(terminal.screen())) await terminal.press("Enter");
+    const before = it.model.requests.length;
+    await terminal.type("/compact");
+    await until(() => it.model.requests.length > before);
+    await terminal.ask(it.model, text);
+    terminal.tmux("kill-server");
+  }
+  return { ...it, settings, say, compactAndSay, lacksSkills: true };
 }
 
 export async function droid(t) {
   const it = await hookWorld(t, "droid", () => ({ FACTORY_DROID_AUTO_UPDATE_ENABLED: "false" }));
   const settings = ".factory/settings.json";
+  // As Droid itself saves it.
   const model = {
-    id: "custom:m",
     model: "mock",
+    id: "custom:m",
+    index: 0,
     baseUrl: `${it.model.url}/v1`,
     apiKey: "dummy",
+    displayName: "mock",
+    noImageSupport: true,
     provider: "generic-chat-completion-api",
   };
-  it.home.write(settings, { customModels: [model], cloudSessionSync: false });
-  return { ...it, settings, say: (_, text) => it.run("exec", "-m", "custom:m", text) };
+  const hooks = { UserPromptSubmit: [{ hooks: [it.ownHook] }] };
+  it.home.write(settings, { customModels: [model], cloudSessionSync: false, hooks });
+  /** Its terminal needs a login, and plain `exec` fires no prompt event. Each step is a new process. */
+  async function call(session, method, params) {
+    const lines = new Lines(it.home, "droid", ["exec", "--input-format=stream-jsonrpc", "-o", "stream-jsonrpc"]);
+    const send = (id, params) =>
+      lines.send({ jsonrpc: "2.0", factoryApiVersion: "1.0.0", type: "request", id, method: `droid.${id}`, params });
+    const ask = async (...request) => (await send(...request)(({ type }) => type === "response")).result;
+    const fresh = { machineId: "m", cwd: it.home.project, modelId: model.id };
+    if (session.id) await ask("load_session", { sessionId: session.id });
+    else session.id = (await ask("initialize_session", fresh)).sessionId;
+    if (params) await send(method, params)((line) => line.params?.notification?.type === "agent_turn_completed");
+    else session.id = (await ask(method, {})).newSessionId;
+    lines.child.stdin.end();
+    await lines.child.ended;
+    return session;
+  }
+  const say = (session, text) => call(session, "add_user_message", { text });
+  return {
+    ...it,
+    settings,
+    say,
+    compactAndSay: async (session, text) => say(await call(session, "compact_session"), text),
+    fork: (session) => call({ ...session }, "fork_session"),
+  };
 }
 
 export async function omp(t, install) {
@@ -155,5 +193,11 @@ export async function cline(t) {
   });
   await home.run("cline", ["auth", "-p", "openai-compatible", "-k", "dummy", "-m", "mock", "-b", `${model.url}/v1`]);
   const spawn = { call: ["spawn_agent", { systemPrompt: "Help.", task: CHILD }] };
-  return { name: "cline", home, model, spawn, ask: (text) => home.run("cline", ["--act", text]) };
+  async function terminal(...args) {
+    const it = await Terminal.open(home, ["cline", ...args], /Auto-approve/);
+    await it.rest();
+    if (/any other key/.test(it.screen())) await it.press("Escape");
+    return it;
+  }
+  return { name: "cline", home, model, spawn, terminal, ask: (text) => home.run("cline", ["--act", text]) };
 }

@@ -117,3 +117,23 @@ test("in Copilot CLI our text is put back, if another plugin's has replaced it",
   assertRules({ text: turn("hello", "THEIRS").modifiedTransformedPrompt }, "full");
   assert.equal(turn("/ponytail ultra"), null);
 });
+
+test("each CodeBuddy process gets the rules once, whether its start hook or its prompt hook runs first", (t) => {
+  const home = new Home(t);
+  const orders = [
+    ["prompt", "session-start", "prompt"],
+    ["session-start", "prompt", "prompt"],
+  ];
+  for (const [port, events] of [...orders, ...orders].entries()) {
+    const env = { CODEBUDDY_SERVICE_PROXY_URL: `http://127.0.0.1:${port}/` };
+    const speaks = (event, at) => {
+      const fields = event === "prompt" ? { prompt: "go" } : { source: port ? "resume" : "startup" };
+      const payload = { session_id: "s", generation_id: `${port}-${at >> 1}`, ...fields };
+      return home.hook("codebuddy", event, payload, { env }) !== null;
+    };
+    assert.deepEqual(
+      events.map(speaks),
+      events.map((_, at) => at === events.indexOf("prompt")),
+    );
+  }
+});

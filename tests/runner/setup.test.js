@@ -156,3 +156,35 @@ for (const [name, path, text] of [
     assert.deepEqual([home.read(path), fs.existsSync(home.at(".local/share/ponytail"))], [text, false]);
   });
 }
+
+test("ZCode is set up through its own plugin commands, and the hooks that it is given answer", (t) => {
+  const home = new Home(t);
+  const script = `#!/bin/sh
+case "$2" in
+  list) cat ~/listed 2>/dev/null || echo []; exit ;;
+  install) echo '[{"id": "ponytail@ponytail-wasm", "enabled": false}]' >~/listed ;;
+  enable) echo '[{"id": "ponytail@ponytail-wasm", "enabled": true}]' >~/listed ;;
+  uninstall) rm ~/listed ;;
+esac
+echo "$*" >>~/calls
+`;
+  home.write("bin/zcode", script, 0o755);
+  home.env.PATH += `:${home.at("bin")}`;
+  assert.match(home.ponytail(["install", "zcode"]).stdout, /^Installed into ZCode/);
+  const folder = ".local/share/ponytail/plugins/zcode";
+  const [{ command, args }] = JSON.parse(home.read(`${folder}/hooks/hooks.json`)).hooks.SessionStart[0].hooks;
+  assert.match(home.runSync(command, args, { input: '{"session_id": "s"}' }).stdout, /PONYTAIL MODE ACTIVE/);
+  assert.match(home.ponytail(["doctor", "zcode"]).stdout, /ok: enabled, and its hook answers/);
+  home.write("listed", [{ id: "ponytail@ponytail-wasm", enabled: false }]);
+  assertFails(home.ponytail(["doctor", "zcode"]), /disabled/);
+  home.ponytail(["uninstall", "zcode"]);
+  const plugin = "ponytail@ponytail-wasm";
+  assert.deepEqual(home.read("calls").match(/(?<=^plugins ).*(?= --scope user$)/gm), [
+    `marketplace add ${home.at(folder)}`,
+    `install ${plugin}`,
+    `enable ${plugin}`,
+    `uninstall ${plugin}`,
+    "marketplace remove ponytail-wasm",
+  ]);
+  assert.equal(fs.existsSync(home.at(folder)), false);
+});

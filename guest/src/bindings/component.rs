@@ -144,6 +144,10 @@ impl observe::Guest for Ponytail {
 }
 
 impl scan::Guest for Ponytail {
+    fn decode(bytes: Vec<u8>) -> String {
+        encoding_rs::UTF_8.decode(&bytes).0.into()
+    }
+
     fn wants(task: scan::Task, path: String) -> bool {
         crate::scan::wants(&task, &path)
     }

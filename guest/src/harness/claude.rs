@@ -66,6 +66,7 @@ pub const HOOKS: Hooks = Hooks {
     speaks_at_start: |_| true,
     late_starts: &["new"],
     survives_resume: |_| true,
+    process: "",
     typed: |payload| payload.prompt(),
     compacted: |_| true,
     restarts_after_compaction: true,

@@ -36,8 +36,6 @@ const HOOKS: Hooks = Hooks {
         ("SessionStart", Event::Start, ""),
         ("UserPromptSubmit", Event::Prompt, ""),
         ("PreToolUse", Event::Subagent, "Agent"),
-        // A resume drops all our text, and its first prompt may come before its start event.
-        ("SessionEnd", Event::Compact, ""),
     ],
     handler: |launch, words| manifest::shell_handler(launch.in_bash(words)),
     sent: |payload, _| payload.has("client") && payload.has("generation_id"),
@@ -47,6 +45,8 @@ const HOOKS: Hooks = Hooks {
     restarts_after_compaction: false,
     late_starts: &["startup"],
     survives_resume: |_| false,
+    // It has a port in it.
+    process: "CODEBUDDY_SERVICE_PROXY_URL",
     typed: |payload| payload.prompt().filter(|_| !payload.fields.is_true("is_internal_continuation")),
     spawn_tool: Some(SpawnTool {
         names: &["Agent", "Task"],

@@ -3,7 +3,7 @@
 use super::manifest;
 use super::*;
 use crate::files::Result;
-use crate::text::path;
+use crate::text::{between, path};
 use crate::wit::chores::Process;
 use serde_json::json;
 
@@ -42,8 +42,20 @@ const HOOKS: Hooks = Hooks {
     events: claude::HOOKS.events.split_at(2).0,
     sent: |payload, _| payload.transcript_has("/.factory/"),
     borrows_plugins: true,
+    survives_resume: |_| false,
+    typed,
     ..claude::HOOKS
 };
+
+/// A skill's command arrives as the skill, and then its arguments.
+fn typed(payload: &Payload) -> Option<String> {
+    let prompt = payload.prompt()?;
+    let command = || {
+        let (skill, arguments) = prompt.strip_prefix("<system-notification>")?.split_once("</system-notification>")?;
+        Some(format!("/{} {arguments}", between(skill, "<name>", "</name>")?))
+    };
+    command().or(Some(prompt))
+}
 
 fn live(site: &Site, url: &str, scratch: &str) -> Result<Process> {
     let model = json!({

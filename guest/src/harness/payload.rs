@@ -69,7 +69,7 @@ impl<'a> Payload<'a> {
 }
 
 impl Run {
-    /// Those that some record reads, beside the ones that name a folder.
+    /// Those that some record reads, beside the ones that it names in a field.
     pub const VARIABLES: [&str; 5] = [
         "CLAUDE_CODE_SESSION_ATTENDED",
         "COPILOT_HOME",

@@ -69,6 +69,8 @@ pub struct Hooks {
     pub late_starts: &'static [&'static str],
     /// Whether text that is sent with this prompt, or with none at the start, is still there after a resume.
     pub survives_resume: fn(Option<&str>) -> bool,
+    /// A variable that differs in each of its processes, where a resume's first prompt may come before its start event.
+    pub process: &'static str,
     /// What the user typed, out of a prompt event. None if the user did not type it.
     pub typed: fn(&Payload) -> Option<String>,
     /// Whether a `compact` event means that the rules are gone.

@@ -15,6 +15,10 @@ pub struct Call {
     pub event: Option<Event>,
     pub error: Option<String>,
     pub session: Option<String>,
+    /// The session that this one continues or was forked from, if the payload says.
+    pub parent: Option<String>,
+    /// A hash that differs in each process of the harness, or 0.
+    pub process: u64,
     pub folder: Option<String>,
     pub transcript: Option<String>,
     /// Why a session starts.
@@ -49,8 +53,8 @@ pub struct Typed {
 }
 
 pub fn variables() -> Vec<String> {
-    let folders = Harness::with_hooks().map(|(_, hooks)| hooks.flags.0).filter(|name| !name.is_empty());
-    folders.chain(Run::VARIABLES).map(Into::into).collect()
+    let named = Harness::with_hooks().flat_map(|(_, hooks)| [hooks.flags.0, hooks.process]);
+    named.filter(|name| !name.is_empty()).chain(Run::VARIABLES).map(Into::into).collect()
 }
 
 pub fn receive(run: &Run, payload: &str) -> Arrival {
@@ -106,6 +110,8 @@ impl Call {
             event,
             error: payload.error.as_ref().zip(event).map(refusal),
             session: payload.session(),
+            parent: payload.text("previous_session_id"),
+            process: run.variable(hooks.process).map_or(0, hash),
             folder: payload.folder(),
             transcript: hooks.transcript.as_ref().and_then(|transcript| (transcript.path)(payload, run)),
             source: payload.text("source").unwrap_or_default(),

@@ -26,6 +26,10 @@ pub fn answer(hook: &Hook) -> Option<String> {
         file.save(&state);
         return None;
     }
+    // The first prompt's hook will see the new process too. It may be running now, and a save would undo its own.
+    if *event == Event::Start && call.process != state.memory.process && call.source != "compact" {
+        return None;
+    }
 
     let speaks = holds::update(hook, &mut state, remembered.is_none());
     if hook.transcripts.waiting() {

@@ -10,6 +10,9 @@ use crate::text::path;
 
 /// Brings the memory up to this event, and says whether text that is sent now would reach the model.
 pub fn update(hook: &Hook, state: &mut State, is_new: bool) -> bool {
+    if let Some(parent) = hook.call.parent.as_ref().filter(|_| is_new).and_then(|id| fork::parent(hook, id)) {
+        state.follow(&parent);
+    }
     let (Hook { hooks, call, .. }, memory) = (hook, &mut state.memory);
     let came_early = std::mem::take(&mut memory.compaction_came_early);
     let speaks = match (hook.event, call.source.as_str()) {
@@ -39,7 +42,12 @@ pub fn update(hook: &Hook, state: &mut State, is_new: bool) -> bool {
             }
             (hooks.speaks_at_start)(source)
         }
-        _ => true,
+        _ => {
+            if std::mem::replace(&mut memory.process, call.process) != call.process {
+                memory.resume();
+            }
+            true
+        }
     };
     if speaks {
         look(hook, state, is_new);

@@ -21,6 +21,8 @@ pub struct Memory {
     pub compaction_came_early: bool,
     /// The stamp of the event that last brought the whole rules.
     pub copy_stamp: u64,
+    /// A hash of the harness's process at the last prompt, or 0.
+    pub process: u64,
     /// The harness has a start event.
     pub started: bool,
     /// The user has asked for a compaction, so a prompt will come before the next request.

@@ -33,3 +33,12 @@ fn each_manifest_matches_its_snapshot() {
         assert_eq!(text, fs::read_to_string(&file).unwrap(), "{file}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn bash_reads_a_windows_path_as_it_is() {
+    let launch = Launch { folder: Some(r"C:\it's $HOME\‘a’".into()), windows: true };
+    let script = format!("printf '%s|' {}", launch.in_bash(&["hook"]));
+    let printed = std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout;
+    assert_eq!(String::from_utf8_lossy(&printed), "C:/it's $HOME/‘a’/bin/ponytail.exe|hook|");
+}

@@ -58,7 +58,7 @@ pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
     let is_program = std::os::unix::fs::MetadataExt::mode(&fs::metadata(from)?) & 0o100 != 0;
     #[cfg(not(unix))]
     let is_program = from.extension().is_some_and(|ending| ending == "exe");
-    atomic::replace(to, &fs::read(from)?, if is_program { Kind::Executable } else { Kind::Plain })
+    atomic::replace(to, &fs::read(from)?, if is_program { Kind::Executable } else { Kind::Installed })
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {

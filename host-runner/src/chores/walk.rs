@@ -28,31 +28,33 @@ pub fn notes(sandbox: &mut Sandbox, top: &Path, task: &scan::Task) -> Result<Vec
     if !above.last().is_some_and(|folder| folder.join(".git").exists()) {
         above.clear();
     }
-    let ignores = above.into_iter().rev().map(ignore_file).collect();
-    let mut walk = Walk { scan: sandbox.scan()?, sandbox, task, ignores, notes: Vec::new() };
+    let mut walk = Walk { scan: sandbox.scan()?, sandbox, task, ignores: Vec::new(), notes: Vec::new() };
+    above.into_iter().rev().try_for_each(|folder| walk.enter(folder))?;
     walk.folder(top, "", list(top)?)?;
     Ok(walk.notes)
 }
 
-fn text(path: &Path) -> Option<String> {
-    Some(encoding_rs::UTF_8.decode(&read_at_most(path, LARGEST).ok()??).0.into())
-}
-
-fn ignore_file(folder: &Path) -> Gitignore {
-    let mut builder = GitignoreBuilder::new(folder);
-    let patterns = text(&folder.join(".gitignore")).unwrap_or_default();
-    patterns
-        .lines()
-        .take(MOST_PATTERNS)
-        .filter(|line| line.len() < 500)
-        .for_each(|line| _ = builder.add_line(None, line));
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
-}
-
 impl Walk<'_> {
+    fn text(&mut self, path: &Path) -> Result<Option<String>> {
+        let bytes = read_at_most(path, LARGEST).ok().flatten();
+        Ok(bytes.map(|bytes| self.scan.call_decode(self.sandbox.timed(), &bytes)).transpose()?)
+    }
+
+    fn enter(&mut self, folder: &Path) -> Result<()> {
+        let mut builder = GitignoreBuilder::new(folder);
+        let patterns = self.text(&folder.join(".gitignore"))?.unwrap_or_default();
+        patterns
+            .lines()
+            .take(MOST_PATTERNS)
+            .filter(|line| line.len() < 500)
+            .for_each(|line| _ = builder.add_line(None, line));
+        self.ignores.push(builder.build().unwrap_or_else(|_| Gitignore::empty()));
+        Ok(())
+    }
+
     /// `above` is the folder's own path from the top, with its closing `/`.
     fn folder(&mut self, folder: &Path, above: &str, names: Vec<String>) -> Result<()> {
-        self.ignores.push(ignore_file(folder));
+        self.enter(folder)?;
         for name in names.iter().filter(|name| *name != ".git") {
             let (path, below) = (folder.join(name), format!("{above}{name}"));
             let kind = fs::symlink_metadata(&path).map(|metadata| metadata.file_type()).ok();
@@ -65,7 +67,7 @@ impl Walk<'_> {
             if let Some(names) = (is_folder && self.ignores.len() < DEEPEST).then(|| list(&path).ok()).flatten() {
                 self.folder(&path, &format!("{below}/"), names)?;
             } else if !is_file || self.scan.call_wants(self.sandbox.timed(), self.task, &below)? {
-                let text = is_file.then(|| text(&path)).flatten();
+                let text = if is_file { self.text(&path)? } else { None };
                 let note = self.scan.call_note(self.sandbox.timed(), self.task, &below, text.as_deref())?;
                 self.notes.extend((!note.is_empty()).then_some(note));
             }
