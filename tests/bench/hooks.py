@@ -17,6 +17,10 @@ RUNS = int(os.environ.get("RUNS", "300"))
 scratch = tempfile.TemporaryDirectory()
 root = Path(scratch.name)
 (root / "project/.git").mkdir(parents=True)
+# Hooks run the copy that an install makes. This harness needs no program of its own for that.
+(root / ".cursor").mkdir()
+subprocess.run([RUNNER, "install", "cursor"], env={"HOME": str(root)}, check=True, capture_output=True)
+RUNNER = str(root / ".local/share/ponytail/plugins/cursor/bin/ponytail")
 ours_start, ours_prompt = ([RUNNER, "hook", "claude", event] for event in ("session-start", "prompt"))
 their_start, their_prompt = ([NODE, f"{ORIGINAL}/hooks/ponytail-{name}.js"] for name in ("activate", "mode-tracker"))
 

@@ -194,6 +194,8 @@ export async function cline(t) {
   await home.run("cline", ["auth", "-p", "openai-compatible", "-k", "dummy", "-m", "mock", "-b", `${model.url}/v1`]);
   const spawn = { call: ["spawn_agent", { systemPrompt: "Help.", task: CHILD }] };
   async function terminal(...args) {
+    // It leaves a daemon running, whose command line has this home in it.
+    home.beforeRemoval.push(() => home.runSync("pkill", ["-f", `cline-hub-daemon.*${home.top}/`]));
     const it = await Terminal.open(home, ["cline", ...args], /Auto-approve/);
     await it.rest();
     if (/any other key/.test(it.screen())) await it.press("Escape");

@@ -1,20 +1,17 @@
-import { cpSync } from "node:fs";
 import { test } from "node:test";
 import { hookScenario } from "../rig/hook-scenario.js";
 import { assertRules, CHILD } from "../rig/model.js";
-import { RUNNER, tool } from "../rig/tools.js";
+import { RUNNER } from "../rig/tools.js";
 import { vscode } from "../rig/vscode.js";
 
 test("the life of VS Code", async (t) => hookScenario(t, await vscode(t)));
 
-for (const names of [["copilot"], ["copilot", "vscode"]]) {
-  test(`VS Code gets one copy, with ponytail installed in ${names.join(" and ")}`, async (t) => {
+for (const alone of [true, false]) {
+  test(`VS Code gets one copy from Copilot CLI's plugin, ${alone ? "alone" : "beside its own"}`, async (t) => {
     const { home, model, say, spawn } = await vscode(t);
-    home.env.PATH += `:${tool("copilot")}/bin`;
-    await home.run(RUNNER, ["install", ...names]);
-    // Copilot CLI runs a plugin from a folder where it is. VS Code loads those that it has copied from a repository.
-    const copy = home.at(".copilot/installed-plugins/ponytail-wasm/ponytail");
-    cpSync(`${home.env.XDG_DATA_HOME}/ponytail/plugins/copilot`, copy, { recursive: true });
+    // It loads the plugins that Copilot CLI has copied here from a repository.
+    await home.run(RUNNER, ["export", "plugin", home.at(".copilot/installed-plugins/ponytail-wasm/ponytail")]);
+    if (!alone) await home.run(RUNNER, ["install", "vscode"]);
     const session = {};
     const turn = (text) => model.turn(() => say(session, text));
     assertRules(await turn("hello"), "full");
