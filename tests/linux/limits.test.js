@@ -166,3 +166,5 @@ test("a hook exits 0 in silence with wrong arguments, closed streams or no home"
   assertRules(answer, "full");
   assert.match(answer.shown, /is HOME set/);
 });
+
+test("the runner is under 6 MB", () => assert.ok(fs.statSync(RUNNER).size < 6_000_000));

@@ -1,20 +1,19 @@
 // The command line, in the runner and under `wasmtime run`.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Home } from "../rig/home.js";
 import { assertRules } from "../rig/model.js";
 import { RELEASES, replay } from "../rig/released.js";
-import { ROOT, RUNNER, VERSION } from "../rig/tools.js";
+import { ROOT, VERSION } from "../rig/tools.js";
 
 test("every released command works in the runner", (t) => {
   for (const { everywhere, runner } of RELEASES) replay([...everywhere, ...runner], new Home(t).ponytail);
 });
 
-test("--version is the package's, and the runner is under 6 MB", (t) => {
+test("--version is the package's", (t) => {
   assert.equal(new Home(t).ponytail(["--version"]).stdout, `ponytail ${VERSION}\n`);
-  assert.ok(statSync(RUNNER).size < 6_000_000);
 });
 
 test("the project's folder is the nearest one, up to the repository's root", (t) => {
