@@ -35,6 +35,12 @@ fn the_filter_drops_only_front_matter_and_other_levels() {
 }
 
 #[test]
+fn a_rows_level_is_its_first_whole_word() {
+    let source = "| **lite (the default)** | a |\n| **lite-ish** | b |";
+    assert_eq!(filter(source, Level::Full, None, false), "| **lite-ish** | b |");
+}
+
+#[test]
 fn a_horizontal_rule_is_not_front_matter() {
     let source = "---\nBe brief.\n---\nAnd kind.";
     assert_eq!(filter(source, Level::Full, None, false), source);

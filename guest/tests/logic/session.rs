@@ -1,4 +1,5 @@
 use crate::host::Host;
+use ponytail_guest::rules::block::{BEGIN, END};
 use ponytail_guest::wit::session::{Input, Lineage, Memory, Reply, Scope};
 use ponytail_guest::{Level, session};
 
@@ -42,4 +43,18 @@ fn stored_memory_is_handed_back_only_when_it_changes() {
 fn an_unknown_session_cannot_be_switched() {
     let reply = turn(&mut Host::default(), Memory::Unknown, None, "/ponytail off");
     assert!(reply.level == Level::Full && reply.notice.unwrap().contains("@ponytail"));
+}
+
+#[test]
+fn a_teams_block_stays_only_where_the_plugin_is_off_by_default() {
+    let part = format!("Ours.\n{BEGIN}\nRules.\n{END}\n");
+    for (default, prompt, stays) in [("full", "hello", false), ("off", "hello", true), ("full", "stop ponytail", false)]
+    {
+        let host = &mut Host::default().with("config/config.json", format!(r#"{{"defaultMode": "{default}"}}"#));
+        turn(host, file("a", None), None, prompt);
+        let scope =
+            Scope { harness: "test".into(), folder: None, memory: file("a", None), subagent: None, options: None };
+        let parts = host.drive(|disk| session::without_block(disk, &scope, vec![part.clone()]));
+        assert_eq!((parts[0].contains("Ours."), parts[0].contains("Rules.")), (true, stays), "{default}, {prompt}");
+    }
 }
