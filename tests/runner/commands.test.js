@@ -85,7 +85,7 @@ test("only a manifest that asks for it has a command stop the prompt, and not in
   assert.deepEqual(Object.keys(answer(["--may-stop"], { cursor_version: "3" })), ["additional_context"]);
 });
 
-test("the offer of a status line waits for a session that someone attends", (t) => {
+test("the offer of a status line is made once, in a session that someone attends", (t) => {
   const home = new Home(t);
   const start = (attended) =>
     JSON.stringify(
@@ -97,9 +97,17 @@ test("the offer of a status line waits for a session that someone attends", (t) 
       ),
     );
   assert.deepEqual(
-    ["0", "1"].map((attended) => start(attended).includes("STATUSLINE")),
-    [false, true],
+    ["0", "1", "2"].map((attended) => start(attended).includes("STATUSLINE")),
+    [false, true, false],
   );
+});
+
+test("a compaction shuts the gate, unless it failed", (t) => {
+  const isOpen = (data) => {
+    const input = JSON.stringify({ events: [{ type: "tool/call" }, { type: "compaction/end", data }] });
+    return JSON.parse(new Home(t).ponytail(["gate"], { input }).stdout).open;
+  };
+  assert.deepEqual([{}, { error: "no" }].map(isOpen), [false, true]);
 });
 
 test("the gate names a near miss for an event's type", (t) => {

@@ -176,7 +176,7 @@ echo "$*" >>~/calls
   assert.match(home.runSync(command, args, { input: '{"session_id": "s"}' }).stdout, /PONYTAIL MODE ACTIVE/);
   assert.match(home.ponytail(["doctor", "zcode"]).stdout, /ok: enabled, and its hook answers/);
   home.write("listed", [{ id: "ponytail@ponytail-wasm", enabled: false }]);
-  assertFails(home.ponytail(["doctor", "zcode"]), /disabled/);
+  assertFails(home.ponytail(["doctor", "zcode"]), /not as enabled/);
   home.ponytail(["uninstall", "zcode"]);
   const plugin = "ponytail@ponytail-wasm";
   assert.deepEqual(home.read("calls").match(/(?<=^plugins ).*(?= --scope user$)/gm), [
