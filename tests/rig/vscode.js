@@ -44,14 +44,22 @@ export async function vscode(t) {
     await page.goto(`${url}/?folder=${home.project}`);
     // This starts the extension that knows the model, if the window has found that extension by then.
     const picker = (name) => page.locator(".interactive-session").getByText(name, { exact: true });
+    const dialog = page.locator(".monaco-modal-editor-block");
+    const appears = (it) =>
+      it.waitFor({ timeout: 20_000 }).then(
+        () => true,
+        () => false,
+      );
     await until(async () => {
-      await picker("Auto").or(picker("mock")).click();
-      await page.getByText("Manage Models").click();
-      await picker("mock")
-        .waitFor({ timeout: 20_000 })
-        .catch(() => {});
-      await page.keyboard.press("Escape");
-      return picker("mock").isVisible();
+      if (await dialog.isHidden()) {
+        await picker("Auto").or(picker("mock")).click();
+        await page.getByText("Manage Models").click();
+      }
+      // On a slow machine it opens long after the click, or not at all.
+      if (!(await appears(dialog))) return false;
+      const found = await appears(picker("mock"));
+      await until(() => page.keyboard.press("Escape").then(() => dialog.isHidden()));
+      return found;
     });
     return page;
   }
