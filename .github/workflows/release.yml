@@ -18,10 +18,10 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: >
           sudo apt-get update && sudo apt-get install -y --no-install-recommends wine wine64
-          gcc-mingw-w64-x86-64-win32 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+          gcc-mingw-w64-x86-64-win32 qemu-user
       - run: scripts/release-check windows arm64 macos
 
-  # What is shipped is built natively, with each platform's own toolchain.
+  # Each runner that is shipped is built and started on its own platform.
   runner:
     strategy:
       matrix:
@@ -29,6 +29,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
       - run: scripts/package runner
       - run: echo '{"session_id":"a"}' | target/release/ponytail hook claude session-start | grep "PONYTAIL MODE ACTIVE"
       - uses: actions/upload-artifact@v4

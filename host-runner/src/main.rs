@@ -6,6 +6,8 @@ mod cli;
 mod commands;
 mod drive;
 mod folders;
+#[cfg(target_os = "linux")]
+mod heap;
 mod looks;
 mod roots;
 mod sandbox;

@@ -168,3 +168,9 @@ test("a hook exits 0 in silence with wrong arguments, closed streams or no home"
 });
 
 test("the runner is under 6 MB", () => assert.ok(fs.statSync(RUNNER).size < 6_000_000));
+
+test("the runner loads no library, and can be placed at a random address", (t) => {
+  const { stdout } = new Home(t).runSync("readelf", ["--program-headers", RUNNER]);
+  assert.match(stdout, /file type is DYN/);
+  assert.doesNotMatch(stdout, /INTERP/);
+});

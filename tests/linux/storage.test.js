@@ -117,8 +117,8 @@ test("an ordinary prompt looks at one file and writes none", (t) => {
   assert.deepEqual(
     calls.map((line) => line.match(/^(\w+)\(.*\/(.*?)"/)?.slice(1) ?? line),
     [
-      ["statx", "codex.s.session"],
-      ["openat", "codex.s.session"],
+      ["stat", "codex.s.session"],
+      ["open", "codex.s.session"],
     ],
   );
 });

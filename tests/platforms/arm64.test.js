@@ -5,12 +5,7 @@ import { replayCases } from "../rig/cases.js";
 import { spawned } from "../rig/hosts.js";
 import { ROOT } from "../rig/tools.js";
 
-const command = [
-  "qemu-aarch64",
-  "-L",
-  "/usr/aarch64-linux-gnu",
-  join(ROOT, "target/cross/aarch64-unknown-linux-gnu/release/ponytail"),
-];
+const command = ["qemu-aarch64", join(ROOT, "target/cross/aarch64-unknown-linux-musl/release/ponytail")];
 
 test("the hook cases", (t) =>
   replayCases(
