@@ -44,7 +44,9 @@ function start(home, line) {
   const script = `@echo off\r\n${Object.keys(folders)
     .map((name) => `set "${name}=%OUR_${name}%"\r\n`)
     .join("")}%LINE%\r\nexit /b %errorlevel%\r\n`;
-  return home.start("wine", ["cmd", "/c", windows(home.write(`../${crypto.randomUUID()}.cmd`, script))], { env });
+  const file = windows(home.write(`../${crypto.randomUUID()}.cmd`, script));
+  // With random addresses, Wine's own heap now and then takes a page that Windows fixes, and no program starts.
+  return home.start("setarch", ["--addr-no-randomize", "wine", "cmd", "/c", file], { env });
 }
 
 function run(home, words, input = "", program = EXE) {
@@ -60,7 +62,8 @@ test("the hook cases", (t) =>
       `hook ${harness} ${event}`,
       payload.replace(home.project, windows(home.project).replaceAll("\\", "\\\\")),
     );
-    assert.deepEqual([status, stderr], [0, ""]);
+    // Wine says this of any program that ends while a thread is starting, as our clock's may be.
+    assert.deepEqual([status, stderr.replace(/^wine client error:.*\n?/gm, "")], [0, ""]);
     return stdout.trimEnd();
   }));
 
