@@ -35,6 +35,7 @@ test("what cannot be scanned is skipped and counted, and the worst of what can t
   fs.symlinkSync(".", home.at("project/loop"));
   fs.symlinkSync("/dev/zero", home.at("project/.gitignore"));
   home.runSync("mkfifo", ["pipe.py"]);
+  fs.writeFileSync(Buffer.concat([Buffer.from(home.at("project/")), Buffer.from("café.py", "latin1")]), "");
   const units = {
     "a.js": "/* ponytail: a\n",
     "b.js": 'import {\n`${ "\n',
@@ -45,7 +46,7 @@ test("what cannot be scanned is skipped and counted, and the worst of what can t
   for (const [name, unit] of Object.entries(units)) home.write(`project/${name}`, unit.repeat(2_000_000 / unit.length));
   for (const command of ["debt", "map"]) {
     const { status, stderr } = capped(home, command);
-    assert.match(stderr, /Skipped 6 files: 1 binary; 1 minified; 4 unreadable, huge or a link\.\n$/);
+    assert.match(stderr, /Skipped 7 files: 1 binary; 1 minified; 5 unreadable, huge or a link\.\n$/);
     assert.equal(status, 0);
   }
 });

@@ -39,9 +39,10 @@ pub fn read_at_most(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
+/// A name that is not UTF-8 is there too, so that it is reported as unreadable.
 pub fn list(folder: &Path) -> io::Result<Vec<String>> {
     let mut names: Vec<_> =
-        fs::read_dir(folder)?.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        fs::read_dir(folder)?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     names.sort();
     Ok(names)
 }
