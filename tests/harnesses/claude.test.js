@@ -89,6 +89,10 @@ test("doctor --live counts the copies in Claude Code's request, and sends the us
     JSON.parse((await home.start(RUNNER, ["doctor", "--live", "--json"]).ended).stdout).harnesses[0].live.copies;
   home.write(settings, { ...JSON.parse(home.read(settings)), env: { ANTHROPIC_BASE_URL: model.url } });
   assert.equal(await copies(), 1);
+  home.ponytail(["init", "agents"]);
+  const { stdout } = await home.start(RUNNER, ["doctor", "--live"]).ended;
+  assert.match(stdout, /held 2 copies of the rules\n +Fix: One is a block that ponytail exported/);
+  rmSync(home.at("project/AGENTS.md"));
   home.write(settings, { ...JSON.parse(home.read(settings)), disableAllHooks: true });
   assert.deepEqual([await copies(), model.requests], [0, []]);
 });

@@ -32,6 +32,10 @@ pub fn run(site: &Site, checkup: &mut Checkup) {
         (0, Level::Off) => None,
         (0, _) => Some("Mend its other problems, if any. Else look for a setting that turns hooks or plugins off."),
         (1, _) => None,
+        _ if reads_block(site) => Some(
+            "One is a block that ponytail exported here, and the plugin does not count it. If `ponytail check` passes, \
+             this harness does not show what it reads: keep both, or turn the plugin off in this project.",
+        ),
         _ => Some("Find the other source: another plugin, a hook of your own, or a file of instructions."),
     };
     if fix.is_some() && checkup.problems.is_empty() {
@@ -42,6 +46,12 @@ pub fn run(site: &Site, checkup: &mut Checkup) {
         checkup.verdict += &format!("; {held}");
     }
     checkup.problems.extend(fix.map(|fix| (held, fix.into())));
+}
+
+fn reads_block(Site { machine, harness, .. }: &Site) -> bool {
+    let Live::Run { reads, .. } = harness.live else { return false };
+    let is_inside = |name: &&&str| machine.confine(&machine.system.folder, name).is_ok();
+    reads.iter().filter(is_inside).any(|name| block::find(&machine.text(&machine.absolute(name))).is_some())
 }
 
 /// The body of the main request, which is the longest: the others ask for a title or the like.
