@@ -81,6 +81,7 @@ test("doctor shows the component, and each setting with its source", (t) => {
     ],
   );
   assert.equal(injectedBytes.lite, Buffer.byteLength(home.ponytail(["rules"]).stdout.trimEnd()));
+  assert.ok(home.ponytail(["doctor"]).stdout.includes(DIGEST));
 });
 
 test("doctor gives each problem its fix", (t) => {

@@ -46,7 +46,7 @@ pub fn doctor(machine: &Machine, chore: &Chore) -> Result<String> {
     let notes = notes(machine, &harnesses, &checkups);
     machine.say(match chore.has("json") {
         true => format!("{:#}", as_json(machine, &inspection, &checkups, &problems, &notes)),
-        false => as_text(&inspection, &checkups, &problems, &notes),
+        false => as_text(machine, &inspection, &checkups, &problems, &notes),
     });
     match problems.len() {
         0 => Ok(String::new()),
@@ -113,7 +113,13 @@ fn as_json(
     })
 }
 
-fn as_text(inspection: &Inspection, checkups: &[Checkup], problems: &[Problem], notes: &[Problem]) -> String {
+fn as_text(
+    machine: &Machine,
+    inspection: &Inspection,
+    checkups: &[Checkup],
+    problems: &[Problem],
+    notes: &[Problem],
+) -> String {
     let shown = checkups.iter().filter(|checkup| checkup.found || !checkup.problems.is_empty());
     let mut lines: Vec<_> = shown.map(|checkup| format!("{:<11}{}", checkup.name, checkup.verdict)).collect();
     let is_installed = checkups.iter().any(|checkup| checkup.installed != Some(false) || !checkup.problems.is_empty());
@@ -137,5 +143,6 @@ fn as_text(inspection: &Inspection, checkups: &[Checkup], problems: &[Problem], 
     lines.extend(inspection.settings.iter().map(|row| format!("  {:<16}{} ({})", row.key, row.value, row.source)));
     let sizes: Vec<_> = inspection.sizes.iter().map(|(level, bytes)| format!("{level} {bytes}")).collect();
     lines.push(format!("  {:<16}{}", "bytes injected", sizes.join(", ")));
+    lines.push(format!("  {:<16}{}", "component", machine.system.digest));
     lines.join("\n")
 }
