@@ -38,6 +38,8 @@ export async function claude(t) {
   }));
   it.home.write(".claude.json", {
     hasCompletedOnboarding: true,
+    // Or it now and then opens with an offer of another permission mode.
+    hasSeenAutoDefaultNudge: true,
     theme: "dark",
     customApiKeyResponses: { approved: [key.slice(-20)], rejected: [] },
     projects: { [it.home.project]: { hasTrustDialogAccepted: true } },
